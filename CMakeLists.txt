@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(count-instrument VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Exact per-line operation counts and bytes touched for C and C++ programs")
+
+include(CTest)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+add_compile_options(-Wall -Wextra -Werror)
+
+# The build tree has the installed layout, so that the program finds its runtime one way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_subdirectory(runtime)
+add_subdirectory(tool)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,25 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Llvm.cmake)
+find_package(CLI11 2.1 REQUIRED)
+
+# A stage is a folder: opcount_<folder> is built from its sources, and passes on what it links.
+function(opcount_stage folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    add_library(opcount_${folder} INTERFACE)
+    target_link_libraries(opcount_${folder} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(opcount_${folder} STATIC ${sources})
+  target_include_directories(opcount_${folder} PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)
+  target_link_libraries(opcount_${folder} PUBLIC ${ARGN})
+endfunction()
+
+opcount_stage(support opcount_llvm)
+opcount_stage(profile opcount_support nlohmann_json::nlohmann_json)
+opcount_stage(render opcount_profile)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(count-instrument ${cli_sources})
+target_link_libraries(count-instrument PRIVATE opcount_render CLI11::CLI11)
+target_compile_definitions(count-instrument PRIVATE OPCOUNT_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(count-instrument PRIVATE <CLI/CLI.hpp>)

@@ -1,0 +1,21 @@
+// The subcommands. Each adds itself to the command line, and stores its exit status when it has run.
+#pragma once
+#include <string>
+#include <vector>
+
+#include <CLI/App.hpp>
+
+namespace opcount {
+
+constexpr int exit_bad_input = 2;
+constexpr int exit_run_failed = 125;
+
+struct Session {
+  std::vector<std::string> after_dashes;  ///< What follows `--`: compiler flags, or a compiler command.
+  int status = 0;
+};
+
+/// The commands that read counts.json.
+void add_view_commands(CLI::App& app, Session& session);
+
+}  // namespace opcount
