@@ -1,0 +1,39 @@
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_library(opcount_table STATIC table/table.cpp)
+target_include_directories(opcount_table PUBLIC . include)
+target_link_libraries(opcount_table PRIVATE nlohmann_json::nlohmann_json)
+
+file(GLOB sources CONFIGURE_DEPENDS counters/*.cpp kernels/*.cpp memory/*.cpp output/*.cpp)
+add_library(opcount SHARED ${sources})
+target_link_libraries(opcount PRIVATE opcount_table nlohmann_json::nlohmann_json)
+set_target_properties(opcount PROPERTIES CXX_VISIBILITY_PRESET hidden SOVERSION 1)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(opcount PRIVATE -mpopcnt)
+endif()
+# A private libstdc++ keeps the runtime out of the program's operator new, and suits any compiler's programs.
+# It is never unloaded, since threads call into it as they exit.
+target_link_options(opcount PRIVATE -static-libstdc++ LINKER:-z,nodelete
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# The part that is linked into each program and shared library.
+add_library(opcount_hooks STATIC hooks/attach.c hooks/endings.c hooks/heap.c hooks/new.c)
+target_include_directories(opcount_hooks PRIVATE . include)
+target_compile_options(opcount_hooks PRIVATE -fexceptions)
+set_target_properties(opcount_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+set(OPCOUNT_WRAPPED_SYMBOLS
+  malloc valloc calloc aligned_alloc memalign realloc reallocarray posix_memalign free
+  _Znwm _ZnwmRKSt9nothrow_t _ZnwmSt11align_val_t _ZnwmSt11align_val_tRKSt9nothrow_t
+  _Znam _ZnamRKSt9nothrow_t _ZnamSt11align_val_t _ZnamSt11align_val_tRKSt9nothrow_t
+  _exit _Exit execv execvp execve execl execlp execle sigaction signal __sysv_signal)
+list(TRANSFORM OPCOUNT_WRAPPED_SYMBOLS PREPEND "--wrap=" OUTPUT_VARIABLE wraps)
+list(JOIN wraps "\n" wraps)
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/lib/opcount.wrap CONTENT "${wraps}\n")
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/opcount ${PROJECT_BINARY_DIR}/include/opcount SYMBOLIC)
+
+install(TARGETS opcount opcount_hooks LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/lib/opcount.wrap DESTINATION lib)
+install(DIRECTORY include/opcount DESTINATION include)
