@@ -1,0 +1,173 @@
+// The keys of counts.json, a row each. Reading, writing and merging all walk these rows, so that none of
+// them can miss a figure that the others know.
+#pragma once
+#include <array>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "profile/profile.h"
+
+namespace opcount {
+
+constexpr std::string_view profile_format = "opcount";
+constexpr Count profile_version = 1;
+
+/// The spellings of an enumeration's values, in their order.
+constexpr auto spellings(Profile::Level) {
+  return std::to_array<std::string_view>({"ops", "memory", "trace"});
+}
+constexpr auto spellings(ArrayFootprint::Kind) {
+  return std::to_array<std::string_view>({"heap", "static", "local", "other"});
+}
+constexpr auto spellings(LoopCounts::Role) {
+  return std::to_array<std::string_view>({"inner", "launch", "steps"});
+}
+
+template <class Enum>
+constexpr std::string_view spelling(Enum value) {
+  return spellings(value)[static_cast<std::size_t>(value)];
+}
+
+enum class Presence { Optional, Required };
+
+template <class Record, class Value>
+struct Field {
+  std::string_view key;
+  Value Record::* member;
+  Presence presence = Presence::Optional;
+};
+
+/// A tuple of the record's fields, in the order that they are written.
+template <class Record>
+inline constexpr std::nullptr_t fields = nullptr;
+
+template <class Type>
+concept ProfileRecord = !std::is_null_pointer_v<decltype(fields<Type>)>;
+
+template <ProfileRecord Record>
+void for_each_field(const auto& visit) {
+  std::apply([&](const auto&... field) { (visit(field), ...); }, fields<Record>);
+}
+
+template <class... Fields>
+constexpr auto rows(Fields... field) {
+  return std::tuple<Fields...>(field...);
+}
+
+// clang-format off
+template <> inline constexpr auto fields<Place> = rows(
+    Field{"file", &Place::file},
+    Field{"line", &Place::line});
+
+template <> inline constexpr auto fields<Work> = rows(
+    Field{"flops", &Work::flops},
+    Field{"bytes_loaded", &Work::bytes_loaded},
+    Field{"bytes_stored", &Work::bytes_stored});
+
+template <> inline constexpr auto fields<Counts> = std::tuple_cat(
+    rows(Field{"ops", &Counts::ops}),
+    fields<Work>,
+    rows(Field{"barriers", &Counts::barriers}));
+
+template <> inline constexpr auto fields<Footprint> = rows(
+    Field{"read", &Footprint::read},
+    Field{"written", &Footprint::written},
+    Field{"atomic", &Footprint::atomic},
+    Field{"touched", &Footprint::touched});
+
+template <> inline constexpr auto fields<LineCounts> = std::tuple_cat(
+    rows(Field{"line", &LineCounts::line, Presence::Required},
+         Field{"hits", &LineCounts::hits}),
+    fields<Counts>);
+
+template <> inline constexpr auto fields<FileCounts> = rows(
+    Field{"path", &FileCounts::path, Presence::Required},
+    Field{"lines", &FileCounts::lines});
+
+template <> inline constexpr auto fields<FunctionCounts> = std::tuple_cat(
+    rows(Field{"name", &FunctionCounts::name, Presence::Required}),
+    fields<Place>,
+    rows(Field{"calls", &FunctionCounts::calls}),
+    fields<Counts>);
+
+template <> inline constexpr auto fields<Uncounted> = std::tuple_cat(
+    fields<Place>,
+    rows(Field{"hits", &Uncounted::hits},
+         Field{"reason", &Uncounted::reason, Presence::Required}));
+
+template <> inline constexpr auto fields<LineFootprint> = std::tuple_cat(
+    fields<Place>,
+    rows(Field{"by_rep", &LineFootprint::by_rep}));
+
+template <> inline constexpr auto fields<ArrayFootprint> = std::tuple_cat(
+    rows(Field{"name", &ArrayFootprint::name},
+         Field{"kind", &ArrayFootprint::kind, Presence::Required}),
+    fields<Place>,
+    rows(Field{"by_rep", &ArrayFootprint::by_rep}));
+
+template <> inline constexpr auto fields<ThreadWork> = std::tuple_cat(
+    rows(Field{"thread", &ThreadWork::thread}),
+    fields<Work>);
+
+template <> inline constexpr auto fields<KernelCounts> = std::tuple_cat(
+    rows(Field{"name", &KernelCounts::name, Presence::Required}),
+    fields<Place>,
+    rows(Field{"reps", &KernelCounts::reps},
+         Field{"launches", &KernelCounts::launches},
+         Field{"iterations", &KernelCounts::iterations}),
+    fields<Counts>,
+    rows(Field{"by_launch", &KernelCounts::by_launch},
+         Field{"by_rep", &KernelCounts::by_rep},
+         Field{"lines", &KernelCounts::lines},
+         Field{"arrays", &KernelCounts::arrays},
+         Field{"threads", &KernelCounts::threads},
+         Field{"uncounted", &KernelCounts::uncounted},
+         Field{"notes", &KernelCounts::notes}));
+
+template <> inline constexpr auto fields<LoopCounts> = std::tuple_cat(
+    fields<Place>,
+    rows(Field{"role", &LoopCounts::role, Presence::Required},
+         Field{"entries", &LoopCounts::entries},
+         Field{"trips", &LoopCounts::trips},
+         Field{"launches", &LoopCounts::launches}));
+
+template <> inline constexpr auto fields<AllocationPlace> = std::tuple_cat(
+    fields<Place>,
+    rows(Field{"count", &AllocationPlace::count},
+         Field{"bytes", &AllocationPlace::bytes}));
+
+template <> inline constexpr auto fields<Allocations> = rows(
+    Field{"count", &Allocations::count},
+    Field{"bytes", &Allocations::bytes},
+    Field{"places", &Allocations::places});
+
+template <> inline constexpr auto fields<KernelShare> = std::tuple_cat(
+    rows(Field{"name", &KernelShare::name, Presence::Required},
+         Field{"reps", &KernelShare::reps}),
+    fields<Work>,
+    rows(Field{"by_rep", &KernelShare::by_rep}));
+
+template <> inline constexpr auto fields<Share> = std::tuple_cat(
+    rows(Field{"name", &Share::name, Presence::Required},
+         Field{"rank", &Share::rank},
+         Field{"complete", &Share::complete}),
+    fields<Work>,
+    rows(Field{"kernels", &Share::kernels}));
+
+template <> inline constexpr auto fields<Profile> = rows(
+    Field{"level", &Profile::level, Presence::Required},
+    Field{"complete", &Profile::complete, Presence::Required},
+    Field{"rank", &Profile::rank},
+    Field{"totals", &Profile::totals, Presence::Required},
+    Field{"files", &Profile::files},
+    Field{"functions", &Profile::functions},
+    Field{"kernels", &Profile::kernels},
+    Field{"loops", &Profile::loops},
+    Field{"allocations", &Profile::allocations},
+    Field{"uncounted", &Profile::uncounted},
+    Field{"warnings", &Profile::warnings},
+    Field{"shares", &Profile::shares});
+// clang-format on
+
+}  // namespace opcount

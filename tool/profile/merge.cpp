@@ -1,0 +1,97 @@
+#include "profile/merge.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+#include "llvm/Support/FileSystem.h"
+#include "profile/read.h"
+#include "profile/sum.h"
+#include "profile/value_error.h"
+#include "profile/write.h"
+#include "support/error.h"
+
+namespace opcount {
+namespace {
+
+using std::filesystem::path;
+
+// Compares files, not names, so that a link or another spelling is caught too.
+void check_distinct(const std::vector<path>& inputs, const path& output) {
+  std::map<llvm::sys::fs::UniqueID, const path*> seen;
+  llvm::sys::fs::UniqueID id;
+  for (const path& input : inputs) {
+    if (const std::error_code failure = llvm::sys::fs::getUniqueID(input.string(), id)) {
+      throw InputError("cannot read " + input.string() + ": " + failure.message());
+    }
+    if (const auto [earlier, is_new] = seen.emplace(id, &input); !is_new) {
+      const path& first = *earlier->second;
+      throw InputError(input.string() + " is named twice" +
+                       (first == input ? "" : " (also as " + first.string() + ")") +
+                       ", and would be counted twice");
+    }
+  }
+  if (!llvm::sys::fs::getUniqueID(output.string(), id) && seen.contains(id)) {
+    throw InputError("the output " + output.string() + " would overwrite the input " + seen[id]->string());
+  }
+}
+
+Share share_of(const Profile& run, const path& input) {
+  Share share{static_cast<const Work&>(run.totals), input.string(), run.rank, run.complete, {}};
+  share.kernels.reserve(run.kernels.size());
+  for (const KernelCounts& kernel : run.kernels) {
+    share.kernels.push_back({static_cast<const Work&>(kernel), kernel.name, kernel.reps, kernel.by_rep});
+  }
+  return share;
+}
+
+auto order_of(const Share& share) {
+  return std::tie(share.rank, share.name, share.flops, share.bytes_loaded, share.bytes_stored);
+}
+
+// `merge *.json` can pick up an earlier sum beside its inputs. That is only a warning, because two runs of
+// one program rightly have the same name and figures.
+void warn_of_repeated_shares(Profile& sum) {
+  std::size_t repeats = 0;
+  std::string example;
+  for (std::size_t i = 1; i < sum.shares.size(); ++i) {
+    if (order_of(sum.shares[i - 1]) == order_of(sum.shares[i]) && repeats++ == 0)
+      example = sum.shares[i].name;
+  }
+  if (repeats == 0) return;
+  const std::string warning = "the share " + example +
+                              " occurs more than once with the same figures: if a merged file was merged "
+                              "with its own inputs, they are counted twice";
+  const auto position = std::ranges::lower_bound(sum.warnings, warning);
+  if (position == sum.warnings.end() || *position != warning) sum.warnings.insert(position, warning);
+}
+
+}  // namespace
+
+Profile merge_profiles(const std::vector<path>& inputs, const path& output) {
+  check_distinct(inputs, output);
+  Profile sum;
+  for (const path& input : inputs) {
+    Profile part = read_profile(input);
+    if (&input == &inputs.front()) sum.level = part.level;
+    if (part.has_memory() != sum.has_memory()) {
+      const path& without = part.has_memory() ? inputs.front() : input;
+      const path& with = part.has_memory() ? input : inputs.front();
+      throw InputError("cannot merge " + without.string() + ", of level ops, with " + with.string() +
+                       ", which has the footprints of level memory");
+    }
+    try {
+      add_profile(sum, part);
+    } catch (const ValueError& error) {
+      throw InputError("cannot add " + input.string() + ": " + error.message());
+    }
+    if (part.shares.empty()) sum.shares.push_back(share_of(part, input));
+    std::ranges::move(part.shares, std::back_inserter(sum.shares));
+  }
+  std::ranges::sort(sum.shares, {}, order_of);
+  warn_of_repeated_shares(sum);
+  write_profile(sum, output);
+  return sum;
+}
+
+}  // namespace opcount

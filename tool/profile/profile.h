@@ -1,0 +1,167 @@
+// The contents of a counts.json, as plain data. docs/json.md says what each figure means.
+#pragma once
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace opcount {
+
+using Count = std::uint64_t;
+
+/// Holds a sum of counts that a view derives, which need not fit in a Count.
+using WideCount = unsigned __int128;
+
+/// The names are text, so that those of a later vocabulary pass through.
+struct OpCount {
+  std::string type;
+  std::string op;
+  Count count = 0;
+};
+
+/// Holds no zero counts.
+using OpCounts = std::vector<OpCount>;
+
+struct Work {
+  Count flops = 0;
+  Count bytes_loaded = 0;
+  Count bytes_stored = 0;
+
+  WideCount bytes_accessed() const { return WideCount{bytes_loaded} + bytes_stored; }
+};
+
+struct Counts : Work {
+  OpCounts ops;
+  Count barriers = 0;
+
+  WideCount operations() const {
+    WideCount sum = 0;
+    for (const OpCount& entry : ops) sum += entry.count;
+    return sum;
+  }
+};
+
+struct Footprint {
+  Count read = 0;
+  Count written = 0;
+  Count atomic = 0;
+  Count touched = 0;
+
+  /// An atomically modified byte travels both ways.
+  WideCount moved() const { return WideCount{read} + written + 2 * WideCount{atomic}; }
+};
+
+/// The file is empty where the place is unknown.
+struct Place {
+  std::string file;
+  unsigned line = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+struct LineCounts : Counts {
+  unsigned line = 0;
+  Count hits = 0;
+};
+
+struct FileCounts {
+  std::string path;
+  std::vector<LineCounts> lines;
+};
+
+struct FunctionCounts : Place, Counts {
+  std::string name;
+  Count calls = 0;
+};
+
+struct Uncounted : Place {
+  Count hits = 0;
+  std::string reason;
+};
+
+struct LineFootprint : Place {
+  Footprint by_rep;
+};
+
+struct ArrayFootprint : Place {
+  enum class Kind { Heap, Static, Local, Other };
+
+  std::string name;
+  Kind kind = Kind::Other;
+  Footprint by_rep;
+};
+
+struct ThreadWork : Work {
+  unsigned thread = 0;
+};
+
+struct KernelCounts : Place, Counts {
+  std::string name;
+  Count reps = 0;
+  Count launches = 0;
+  Count iterations = 0;
+  Footprint by_launch;
+  Footprint by_rep;
+  std::vector<LineFootprint> lines;
+  std::vector<ArrayFootprint> arrays;
+  std::vector<ThreadWork> threads;
+  std::vector<Uncounted> uncounted;
+  std::vector<std::string> notes;
+};
+
+struct LoopCounts : Place {
+  enum class Role { Inner, Launch, Steps };  ///< A later one outranks an earlier one.
+
+  Role role = Role::Inner;
+  Count entries = 0;
+  Count trips = 0;
+  Count launches = 0;
+};
+
+struct AllocationPlace : Place {
+  Count count = 0;
+  Count bytes = 0;
+};
+
+struct Allocations {
+  Count count = 0;
+  Count bytes = 0;
+  std::vector<AllocationPlace> places;
+};
+
+struct KernelShare : Work {
+  std::string name;
+  Count reps = 0;
+  Footprint by_rep;
+};
+
+/// What one run contributed to a merged profile.
+struct Share : Work {
+  std::string name;
+  std::optional<unsigned> rank;
+  bool complete = true;
+  std::vector<KernelShare> kernels;
+};
+
+struct Profile {
+  enum class Level { Ops, Memory, Trace };
+
+  Level level = Level::Memory;
+  bool complete = true;
+  std::optional<unsigned> rank;
+  Counts totals;
+  std::vector<FileCounts> files;
+  std::vector<FunctionCounts> functions;
+  std::vector<KernelCounts> kernels;
+  std::vector<LoopCounts> loops;
+  Allocations allocations;
+  std::vector<Uncounted> uncounted;
+  std::vector<std::string> warnings;
+  std::vector<Share> shares;  ///< Empty unless the profile was merged.
+
+  /// Whether footprints and allocations were measured.
+  bool has_memory() const { return level != Level::Ops; }
+};
+
+}  // namespace opcount

@@ -1,0 +1,101 @@
+#include "profile/sum.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "profile/fields.h"
+#include "profile/value_error.h"
+
+namespace opcount {
+namespace {
+
+// The members that tell an entry from the others in its list, in the order that sorts the list.
+auto identity(const std::string& text) { return std::tie(text); }
+auto identity(const Place& place) { return std::tie(place.file, place.line); }
+auto identity(const OpCount& entry) { return std::tie(entry.type, entry.op); }
+auto identity(const FileCounts& file) { return std::tie(file.path); }
+auto identity(const LineCounts& line) { return std::tie(line.line); }
+auto identity(const FunctionCounts& entry) { return std::tie(entry.file, entry.line, entry.name); }
+auto identity(const KernelCounts& kernel) { return std::tie(kernel.name); }
+auto identity(const ArrayFootprint& entry) {
+  return std::tie(entry.file, entry.line, entry.name, entry.kind);
+}
+auto identity(const ThreadWork& work) { return std::tie(work.thread); }
+auto identity(const Uncounted& entry) { return std::tie(entry.file, entry.line, entry.reason); }
+
+template <ProfileRecord Record>
+void add(Record& sum, const Record& part);
+void add(KernelCounts& sum, const KernelCounts& part);
+
+void add(Count& sum, Count part) {
+  if (__builtin_add_overflow(sum, part, &sum)) throw ValueError{"overflows a 64-bit count"};
+}
+
+// Names, kinds, lines and thread numbers are labels: equal in both, unless the sum is a new entry.
+void add(std::string& sum, const std::string& part) { sum = part; }
+void add(ArrayFootprint::Kind& sum, ArrayFootprint::Kind part) { sum = part; }
+void add(unsigned& sum, unsigned part) { sum = part; }
+
+void add(bool& complete, bool part) { complete = complete && part; }
+void add(Profile::Level& sum, Profile::Level part) { sum = std::min(sum, part); }
+void add(LoopCounts::Role& sum, LoopCounts::Role part) { sum = std::max(sum, part); }
+
+// Ranks and shares describe one run, and have no sum.
+void add(std::optional<unsigned>&, const std::optional<unsigned>&) {}
+void add(std::vector<Share>&, const std::vector<Share>&) {}
+
+void add(OpCount& sum, const OpCount& part) {
+  sum.type = part.type;
+  sum.op = part.op;
+  under_key(part.type, [&] { under_key(part.op, [&] { add(sum.count, part.count); }); });
+}
+
+template <class Entry>
+void add(std::vector<Entry>& sums, const std::vector<Entry>& parts) {
+  const auto before = [](const Entry& a, const Entry& b) { return identity(a) < identity(b); };
+  std::vector<std::reference_wrapper<const Entry>> sorted(parts.begin(), parts.end());
+  std::sort(sorted.begin(), sorted.end(), before);
+
+  // New entries gather at the end, in order, and are moved into place all at once.
+  const std::size_t known = sums.size();
+  try {
+    for (const Entry& part : sorted) {
+      const auto found = std::lower_bound(sums.begin(), sums.begin() + known, part, before);
+      if (found != sums.begin() + known && !before(part, *found)) {
+        add(*found, part);
+      } else {
+        if (sums.size() == known || before(sums.back(), part)) sums.emplace_back();
+        add(sums.back(), part);
+      }
+    }
+  } catch (ValueError& error) {
+    if constexpr (ProfileRecord<Entry>) error.path.insert(0, "[]");
+    throw;
+  }
+  if (known == 0 || known == sums.size()) return;
+  std::vector<Entry> merged;
+  merged.reserve(sums.size());
+  const auto first = std::make_move_iterator(sums.begin());
+  std::merge(first, first + known, first + known, first + sums.size(), std::back_inserter(merged), before);
+  sums = std::move(merged);
+}
+
+template <ProfileRecord Record>
+void add(Record& sum, const Record& part) {
+  for_each_field<Record>(
+      [&](const auto& field) { under_key(field.key, [&] { add(sum.*field.member, part.*field.member); }); });
+}
+
+// One name may be marked in several places. Keeping the least makes the order of the parts immaterial.
+void add(KernelCounts& sum, const KernelCounts& part) {
+  Place place = static_cast<const Place&>(sum);
+  if (place.file.empty() || (!part.file.empty() && part < place)) place = static_cast<const Place&>(part);
+  add<KernelCounts>(sum, part);
+  static_cast<Place&>(sum) = std::move(place);
+}
+
+}  // namespace
+
+void add_profile(Profile& sum, const Profile& part) { add(sum, part); }
+
+}  // namespace opcount
