@@ -1,0 +1,17 @@
+// The report as CSV: a header row, then a row a kernel, under the RAJA Performance Suite's column names.
+#pragma once
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "profile/profile.h"
+
+namespace opcount {
+
+/// A cell is empty where its figure is unknown: a footprint at level ops, or anything per rep with no reps.
+void render_csv(const Profile& profile, std::ostream& out);
+
+/// What a reader of the CSV must be told some other way, because the table has no place for it.
+std::vector<std::string> csv_caveats(const Profile& profile);
+
+}  // namespace opcount

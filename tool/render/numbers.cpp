@@ -1,0 +1,44 @@
+#include "render/numbers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+namespace opcount {
+namespace {
+
+std::string digits_of(WideCount number) {
+  const char last = static_cast<char>('0' + number % 10);
+  return (number < 10 ? "" : digits_of(number / 10)) + last;
+}
+
+/// ".25" for a fraction strictly between 0 and 1, rounded to no fewer than `decimals` places.
+std::string decimals_of(long double fraction, int decimals) {
+  fraction = std::min(fraction, std::nextafter(1.0L, 0.0L));
+  for (;; ++decimals) {
+    std::ostringstream out;
+    out << std::fixed << std::setprecision(decimals) << fraction;
+    const std::string text = out.str();
+    const std::size_t last = text.find_last_not_of('0');
+    if (text[last] != '.') return text.substr(1, last);
+  }
+}
+
+}  // namespace
+
+std::string quotient(WideCount dividend, WideCount divisor, int decimals) {
+  if (divisor == 0) return "";
+  if (dividend % divisor == 0) return digits_of(dividend / divisor);
+  const long double fraction = static_cast<long double>(dividend % divisor) / divisor;
+  if (dividend < divisor) decimals += static_cast<int>(-std::log10(fraction));
+  return digits_of(dividend / divisor) + decimals_of(fraction, decimals);
+}
+
+std::string grouped(WideCount dividend, WideCount divisor) {
+  std::string text = quotient(dividend, divisor, dividend < divisor ? 3 : 2);
+  for (std::size_t end = std::min(text.find('.'), text.size()); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+}  // namespace opcount
