@@ -20,3 +20,5 @@ function(opcount_tests folder)
   add_dependencies(${folder}_tests count-instrument)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
+
+opcount_tests(views opcount_render)
