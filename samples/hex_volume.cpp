@@ -43,8 +43,8 @@ void hex_volumes(double* volume, const double* x, const double* y, const double*
 }
 
 int main(int argc, char** argv) {
-  const long elements = argc > 1 ? std::atol(argv[1]) : 1000000;
-  const long reps = argc > 2 ? std::atol(argv[2]) : 35;
+  const long elements = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1000000;
+  const long reps = argc > 2 ? std::strtol(argv[2], nullptr, 10) : 35;
   if (elements < 1 || reps < 1) {
     std::fprintf(stderr, "usage: %s [ELEMENTS [REPS]], both positive\n", argv[0]);
     return 2;

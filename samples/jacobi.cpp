@@ -24,8 +24,8 @@ const double* relax(double* current, double* next, long n, long steps) {
 }
 
 int main(int argc, char** argv) {
-  const long elements = argc > 1 ? std::atol(argv[1]) : 1000000;
-  const long steps = argc > 2 ? std::atol(argv[2]) : 550;
+  const long elements = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1000000;
+  const long steps = argc > 2 ? std::strtol(argv[2], nullptr, 10) : 550;
   if (elements < 1 || steps < 1) {
     std::fprintf(stderr, "usage: %s [ELEMENTS [REPS]], both positive\n", argv[0]);
     return 2;

@@ -13,8 +13,8 @@ void triad(double* a, const double* b, const double* c, double scale, long n) {
 }
 
 int main(int argc, char** argv) {
-  const long n = argc > 1 ? std::atol(argv[1]) : 1000000;
-  const long reps = argc > 2 ? std::atol(argv[2]) : 700;
+  const long n = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1000000;
+  const long reps = argc > 2 ? std::strtol(argv[2], nullptr, 10) : 700;
   if (n < 1 || reps < 1) {
     std::fprintf(stderr, "usage: %s [ELEMENTS [REPS]], both positive\n", argv[0]);
     return 2;
