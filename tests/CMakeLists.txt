@@ -22,3 +22,4 @@ function(opcount_tests folder)
 endfunction()
 
 opcount_tests(views opcount_render)
+add_subdirectory(random)
