@@ -23,3 +23,4 @@ endfunction()
 
 opcount_tests(views opcount_render)
 add_subdirectory(random)
+add_subdirectory(benchmark)
