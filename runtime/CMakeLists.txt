@@ -7,7 +7,8 @@ target_link_libraries(opcount_table PRIVATE nlohmann_json::nlohmann_json)
 file(GLOB sources CONFIGURE_DEPENDS counters/*.cpp kernels/*.cpp memory/*.cpp output/*.cpp)
 add_library(opcount SHARED ${sources})
 target_link_libraries(opcount PRIVATE opcount_table nlohmann_json::nlohmann_json)
-set_target_properties(opcount PROPERTIES CXX_VISIBILITY_PRESET hidden SOVERSION 1)
+set_target_properties(opcount PROPERTIES CXX_VISIBILITY_PRESET hidden SOVERSION 1
+  DEFINE_SYMBOL OPCOUNT_BUILDING_RUNTIME)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_compile_options(opcount PRIVATE -mpopcnt)
 endif()
@@ -27,13 +28,10 @@ set(OPCOUNT_WRAPPED_SYMBOLS
   _Znwm _ZnwmRKSt9nothrow_t _ZnwmSt11align_val_t _ZnwmSt11align_val_tRKSt9nothrow_t
   _Znam _ZnamRKSt9nothrow_t _ZnamSt11align_val_t _ZnamSt11align_val_tRKSt9nothrow_t
   _exit _Exit execv execvp execve execl execlp execle sigaction signal __sysv_signal)
-list(TRANSFORM OPCOUNT_WRAPPED_SYMBOLS PREPEND "--wrap=" OUTPUT_VARIABLE wraps)
-list(JOIN wraps "\n" wraps)
-file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/lib/opcount.wrap CONTENT "${wraps}\n")
+set(OPCOUNT_WRAPPED_SYMBOLS ${OPCOUNT_WRAPPED_SYMBOLS} PARENT_SCOPE)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/opcount ${PROJECT_BINARY_DIR}/include/opcount SYMBOLIC)
 
 install(TARGETS opcount opcount_hooks LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
-install(FILES ${PROJECT_BINARY_DIR}/lib/opcount.wrap DESTINATION lib)
 install(DIRECTORY include/opcount DESTINATION include)

@@ -1,0 +1,101 @@
+// One thread's counters, the frames that it works for, and the bytes that it has not yet handed to them.
+#pragma once
+#include <atomic>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "counters/unit.h"
+#include "counters/wrapper_bank.h"
+#include "kernels/frames.h"
+
+namespace opcount::runtime {
+
+/// An access site, as one thread uses it.
+struct Site {
+  __opcount_cursor* cursor = nullptr;  ///< Null until the site's first miss.
+  Footprint* pending = nullptr;
+  LineId line = 0;
+  AccessMode mode{};
+  bool open = false;  ///< Its cursor has been set since the last hand-over.
+};
+
+/// One thread's part of one unit. Counters only grow, so another thread may read them at any time.
+struct Bank {
+  const void* counters = nullptr;  ///< 64-bit.
+  std::size_t size = 0;  ///< 0 if the unit is not loaded.
+  std::vector<std::uint64_t> seen;  ///< The counters as last handed over; empty while all are zero.
+  __opcount_cursor* cursors = nullptr;
+  std::vector<Site> sites;
+
+  std::uint64_t read(std::size_t counter) const;
+};
+
+/// Members need the process lock unless they say otherwise. Another thread calls those that hand over
+/// bytes only while this one is known to be idle.
+class Thread {
+ public:
+  explicit Thread(unsigned number) : number(number) {}
+
+  /// On the thread itself: finds its stack, and its part of every unit loaded since the last call.
+  void locate();
+  bool knows_units(std::size_t count) const { return located_units_ == count; }
+
+  void push(Frame frame);
+  void pop();
+  /// Pops and pushes until this thread works for exactly these frames.
+  void follow(const std::vector<Frame>& frames);
+  const std::vector<Frame>& frames() const { return frames_; }
+  /// Those that began outside every OpenMP region.
+  std::vector<Frame> frames_of_team() const;
+  /// Tells the probes which loops the frames now wait for.
+  void publish_wanted_loops();
+
+  void hand_over_counts();
+  void hand_over_bytes();
+  void discard_counts();
+  void start_from_zero();
+  /// Before the unit's memory goes away.
+  void forget(const Unit& unit);
+  bool has_sites() const { return !pending_.empty(); }
+
+  /// The site, if it is ready for `open`. Needs no lock on the thread itself, nor does `open`.
+  Site* known_site(unsigned unit, unsigned site) {
+    if (unit >= banks.size() || site >= banks[unit].sites.size()) return nullptr;
+    return banks[unit].sites[site].cursor ? &banks[unit].sites[site] : nullptr;
+  }
+  Site& learn_site(Unit& unit, unsigned site, __opcount_cursor* cursor);
+  void open(Site& site, unsigned unit, unsigned index) {
+    if (!site.open) open_sites_.emplace_back(unit, index);
+    site.open = true;
+  }
+
+  const unsigned number;
+  std::vector<Bank> banks;  ///< By unit.
+  Range stack;
+  std::vector<Block> local_arrays;
+  WrapperBank wrappers;
+  Owner allocating{Owner::Kind::Heap};  ///< The statement that last said it may allocate.
+
+  bool is_worker = false;    ///< It belongs to OpenMP's pool.
+  Thread* master = nullptr;  ///< The thread whose teams a worker joins; null once that has ended.
+  std::size_t team_depth = 0;  ///< How many frames a master had when it last aligned its workers.
+
+  /// Set while the thread changes its own bytes without the lock.
+  std::atomic<bool> busy = false;
+
+ private:
+  template <class Visit>
+  void for_each_change(Visit visit);
+  void close_sites(bool keep_bytes);
+  void hand_over(LineId line, const Footprint& bytes);
+  std::uint64_t iterations_of(const Launch& launch) const;
+
+  std::vector<Frame> frames_;
+  int* wanted_ = nullptr;
+  std::size_t located_units_ = 0;
+  std::vector<std::pair<unsigned, unsigned>> open_sites_;
+  std::unordered_map<LineId, Footprint> pending_;
+};
+
+}  // namespace opcount::runtime

@@ -1,0 +1,72 @@
+// Meets each new thread before it counts, and gives it the frames of the thread that started it.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "counters/process.h"
+#include "hooks/hooks.h"
+
+using namespace opcount::runtime;
+
+namespace {
+
+struct Start {
+  Thread* thread;
+  void* (*routine)(void*);
+  void* argument;
+};
+
+bool belongs_to_openmp(void* (*routine)(void*)) {
+  Dl_info library;
+  if (!dladdr(reinterpret_cast<void*>(routine), &library) || !library.dli_fname) return false;
+  const std::string name = std::filesystem::path(library.dli_fname).filename();
+  return std::ranges::any_of(std::array{"libgomp", "libomp.", "libomp-", "libiomp", "libnvomp"},
+                             [&](const char* prefix) { return name.starts_with(prefix); });
+}
+
+void* run(void* pointer) {
+  const Start start = *std::unique_ptr<Start>(static_cast<Start*>(pointer));
+  {
+    const Entry entry;
+    adopt(*start.thread);
+    // Above this frame lie the thread's own static variables, which do have a footprint.
+    start.thread->stack.end = reinterpret_cast<Address>(__builtin_frame_address(0));
+  }
+  return start.routine(start.argument);
+}
+
+}  // namespace
+
+int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle, const pthread_attr_t* attributes,
+                            void* (*routine)(void*), void* argument) {
+  // Each instrumented library has the hook, and one may call the next.
+  static constinit thread_local bool inside = false;
+  if (inside) return create(handle, attributes, routine, argument);
+
+  const bool is_worker = belongs_to_openmp(routine);
+  auto* const start = new Start{nullptr, routine, argument};
+  {
+    Entry entry;
+    Thread& parent = entry.thread();
+    start->thread = &process().add_thread();
+    start->thread->is_worker = is_worker;
+    if (is_worker) start->thread->master = parent.is_worker ? parent.master : &parent;
+    start->thread->follow(parent.frames());
+  }
+  inside = true;
+  const int failure = create(handle, attributes, run, start);
+  inside = false;
+  if (failure != 0) {
+    const Entry entry;
+    process().remove_thread(*start->thread);
+    delete start;
+  }
+  return failure;
+}
+
+__opcount_u64 __opcount_greet() {
+  const bool known = this_thread && this_thread->knows_units(Process::unit_count.load(std::memory_order_relaxed));
+  if (!known && runtime_depth == 0) Entry().thread();
+  return 1;
+}

@@ -1,0 +1,74 @@
+// One instrumented unit, and the counts that its threads have handed in. It outlives its shared library.
+#pragma once
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "opcount/abi.h"
+#include "table/table.h"
+
+namespace opcount::runtime {
+
+/// The part of the counts that is kept for each thread.
+struct Work {
+  std::uint64_t flops = 0, bytes_loaded = 0, bytes_stored = 0;
+
+  void add(Quantity quantity, std::uint64_t amount);
+  void add(const Work& each, std::uint64_t times);
+};
+
+struct Line {
+  std::string file;
+  unsigned number = 0;
+
+  auto operator<=>(const Line&) const = default;
+};
+
+struct LoopRecord {
+  std::uint64_t launches = 0;
+  bool ran_as_steps = false;
+};
+
+class Unit {
+ public:
+  /// Without `code`, the table starts empty and grows by `add_row`: the wrapper types count there.
+  Unit(const __opcount_unit* code, unsigned index);
+
+  /// Null once unloaded.
+  const __opcount_unit* code() const { return code_; }
+  unsigned index() const { return index_; }
+  void unload();
+
+  /// Parsed on first use, since most units of a large program never run.
+  Table& table();
+  Line line_at(unsigned place);
+  const Work& work_of(unsigned counter);
+  void add_row(const Table::Row& row);
+
+  std::vector<std::uint64_t> totals;  ///< By counter; empty while all are zero.
+  std::vector<LoopRecord> loops;
+  std::set<unsigned> taken_branches;
+
+ private:
+  void weigh(const Table::Row& row);
+
+  const __opcount_unit* code_;
+  unsigned index_;
+  std::string saved_text_;
+  std::optional<Table> table_;
+  std::vector<Work> work_;
+};
+
+inline Unit& unit_of(const __opcount_unit* code) { return *static_cast<Unit*>(code->__state); }
+
+/// `counts[position]`, growing the vector to hold it.
+template <class T>
+T& grown_at(std::vector<T>& counts, std::size_t position) {
+  if (position >= counts.size()) counts.resize(position + 1);
+  return counts[position];
+}
+
+}  // namespace opcount::runtime

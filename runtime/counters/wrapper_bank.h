@@ -1,0 +1,33 @@
+// The counters of the wrapper types, which learn their lines while the program runs.
+#pragma once
+#include <cstdint>
+#include <deque>
+#include <unordered_map>
+#include <vector>
+
+#include "opcount/abi.h"
+#include "table/table.h"
+
+namespace opcount::runtime {
+
+/// One thread's part of the wrappers' unit.
+struct WrapperBank {
+  struct Key {
+    const char* file;
+    unsigned line;
+    Quantity quantity;
+    std::uint64_t bytes;  ///< Of an access.
+    bool operator==(const Key&) const = default;
+  };
+  struct Hash {
+    std::size_t operator()(const Key& key) const {
+      return reinterpret_cast<std::uintptr_t>(key.file) + key.line * 16411ULL + static_cast<unsigned>(key.quantity);
+    }
+  };
+
+  std::unordered_map<Key, unsigned, Hash> known;  ///< A position among the counters, the cursors and the sites.
+  std::vector<std::uint64_t> counters;
+  std::deque<__opcount_cursor> cursors;
+};
+
+}  // namespace opcount::runtime

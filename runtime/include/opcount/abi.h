@@ -1,0 +1,81 @@
+/* What instrumented units and the wrapper types call in the runtime library. Not for use by hand.
+   It is C as well as C++, includes nothing, and uses only reserved names. */
+#ifndef OPCOUNT_ABI_H
+#define OPCOUNT_ABI_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+__extension__ typedef unsigned long long __opcount_u64;
+typedef __UINTPTR_TYPE__ __opcount_address;
+
+/* The run of bytes that one access site is extending, and that the runtime has not yet been given. */
+struct __opcount_cursor {
+  __opcount_address __begin, __end;
+};
+
+struct __opcount_unit {
+  unsigned __version, __counters, __cursors;
+  const char* const* __table;   /* JSON text in pieces; both lists end with a null pointer. */
+  const char* const* __notices; /* What the runtime reads even if the unit never runs. */
+  void (*__locate)(void**, struct __opcount_cursor**); /* The calling thread's counters and cursors. */
+  int (*__omp_level)(void);                            /* Null without OpenMP. */
+  int (*__omp_team_size)(void);
+  void* __state; /* The runtime's. */
+};
+
+/* Which loops this thread must announce. */
+enum { __opcount_no_loops, __opcount_team_loops, __opcount_all_loops };
+extern __thread int __opcount_wanted;
+
+/* None of the calls throws; the library's own definitions do not repeat that. */
+#ifdef OPCOUNT_BUILDING_RUNTIME
+#define __OPCOUNT_CALL
+#else
+#define __OPCOUNT_CALL __attribute__((__nothrow__))
+#endif
+
+/* In libopcount_hooks.a, so that every unit pulls the hooks in. */
+void __opcount_attach(struct __opcount_unit*) __OPCOUNT_CALL __attribute__((__visibility__("hidden")));
+
+void __opcount_load(struct __opcount_unit*) __OPCOUNT_CALL;
+void __opcount_unload(struct __opcount_unit*) __OPCOUNT_CALL;
+void __opcount_took_branch(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
+
+/* Makes this thread's counters known, and returns 1. Declared const, so that calls merge and leave loops. */
+__opcount_u64 __opcount_greet(void) __OPCOUNT_CALL __attribute__((__const__));
+
+/* A scope is a positive number that `end` takes back, or 0 where nothing began. */
+unsigned __opcount_begin_rep(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
+unsigned __opcount_begin_loop(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
+void __opcount_end(unsigned) __OPCOUNT_CALL;
+unsigned __opcount_pause(void) __OPCOUNT_CALL;
+void __opcount_resume(unsigned) __OPCOUNT_CALL;
+
+void __opcount_miss(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address) __OPCOUNT_CALL;
+/* Site, first address, distance to the next, number and size of the elements. */
+void __opcount_strided(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, __opcount_u64,
+                       __opcount_address) __OPCOUNT_CALL;
+
+void __opcount_allocating(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
+void __opcount_name_static(struct __opcount_unit*, unsigned, __opcount_address,
+                           __opcount_address) __OPCOUNT_CALL;
+unsigned __opcount_name_local(struct __opcount_unit*, unsigned, __opcount_address,
+                              __opcount_address) __OPCOUNT_CALL;
+void __opcount_drop_local(unsigned) __OPCOUNT_CALL;
+
+/* For the wrapper types, in a program that may have no instrumented unit. */
+void __opcount_use_wrappers(void) __OPCOUNT_CALL;
+/* File, line, type and operation; then an access's address and size. */
+void __opcount_operate(const char*, unsigned, unsigned, unsigned) __OPCOUNT_CALL;
+void __opcount_access(const char*, unsigned, unsigned, unsigned, __opcount_address,
+                      __opcount_address) __OPCOUNT_CALL;
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,144 @@
+/* Part of probes.h: the probes that record addresses. A site is a position in the unit's table. */
+#pragma GCC system_header
+
+#ifdef __cplusplus
+#define __OPCOUNT_ADDRESS_OF(...) __builtin_addressof(__VA_ARGS__)
+#else
+#define __OPCOUNT_ADDRESS_OF(...) (&(__VA_ARGS__))
+#endif
+
+/* Accesses, one at a time. Most extend the site's run or fall inside it, and need no call. */
+
+__OPCOUNT_INLINE __opcount_address __opcount_mark(unsigned __site, __opcount_address __at,
+                                                  __opcount_address __size) {
+  struct __opcount_cursor* const __run = &__opcount_cursors[__site];
+  if (__builtin_expect(__at == __run->__end, 1))
+    __run->__end = __at + __size;
+  else if (__at < __run->__begin || __at + __size > __run->__end)
+    __opcount_miss(&__opcount_self, __site, __at, __size);
+  return __at;
+}
+
+__OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offset, __opcount_address __size,
+                                      const volatile void* __object) {
+  __opcount_mark(__site, (__opcount_address)__object + __offset, __size);
+  return (void*)__object;
+}
+
+/* Unlike a template, this keeps a type's attributes, such as may_alias and a lowered alignment. */
+#define __opcount_touch_as_is(__site, ...)                                          \
+  (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__typeof__(__VA_ARGS__)), &(__VA_ARGS__)))
+
+/* `touch` marks an object and `part` some of its bytes; both give it back. `through` does so for a pointer. */
+#ifdef __cplusplus
+template <class __T>
+__OPCOUNT_PROBE __T* __opcount_through(unsigned __site, __opcount_address __offset, __opcount_address __size,
+                                       __T* __pointer) {
+  return (void)__OPCOUNT_AT_RUN_TIME(__opcount_pass(__site, __offset, __size, __pointer)), __pointer;
+}
+template <class __T>
+__OPCOUNT_PROBE __T&& __opcount_part(unsigned __site, __opcount_address __offset, __opcount_address __size,
+                                     __T&& __object) {
+  return (void)__opcount_through(__site, __offset, __size, __builtin_addressof(__object)),
+         static_cast<__T&&>(__object);
+}
+template <class __T>
+__OPCOUNT_PROBE __T&& __opcount_touch(unsigned __site, __T&& __object) {
+  return (void)__opcount_through(__site, 0, sizeof(__T), __builtin_addressof(__object)),
+         static_cast<__T&&>(__object);
+}
+#else
+#define __opcount_through(__site, __offset, __size, ...) \
+  ((__typeof__(1 ? (__VA_ARGS__) : (__VA_ARGS__)))__opcount_pass(__site, __offset, __size, (__VA_ARGS__)))
+#define __opcount_part(__site, __offset, __size, ...) \
+  (*__opcount_through(__site, __offset, __size, &(__VA_ARGS__)))
+#define __opcount_touch __opcount_touch_as_is
+#endif
+
+/* Sweeps. Before a loop, a copy of its header counts the trips, and a second copy runs for two of them.
+   Two addresses of an affine access then give all the others. */
+
+#define __opcount_sweeps(__accesses)                       \
+  __opcount_u64 __opcount_trips = 0, __opcount_trip = 0; \
+  __opcount_address __opcount_first[__accesses] = {0}
+#define __opcount_sweeping() __OPCOUNT_AT_RUN_TIME(__opcount_in_rep())
+__OPCOUNT_INLINE int __opcount_in_rep(void) { return __opcount_wanted != __opcount_no_loops; }
+#define __opcount_sampling() (__opcount_trip < __opcount_trips && __opcount_trip < 2)
+#define __opcount_sweep(__index, __site, ...)                                                  \
+  __OPCOUNT_AT_RUN_TIME(__opcount_sample(__site, &__opcount_first[__index],                    \
+                                         (__opcount_address)__OPCOUNT_ADDRESS_OF(__VA_ARGS__), \
+                                         sizeof(__VA_ARGS__), __opcount_trip, __opcount_trips))
+
+__OPCOUNT_INLINE int __opcount_sample(unsigned __site, __opcount_address* __first, __opcount_address __at,
+                                      __opcount_address __size, __opcount_u64 __trip, __opcount_u64 __trips) {
+  if (__trip == 0) {
+    *__first = __at;
+    if (__trips == 1) __opcount_mark(__site, __at, __size);
+  } else if (__at == *__first) {
+    __opcount_mark(__site, __at, __size);
+  } else if (__at - *__first == __size) {
+    __opcount_mark(__site, *__first, __trips * __size);
+  } else {
+    __opcount_strided(&__opcount_self, __site, *__first, __at - *__first, __trips, __size);
+  }
+  return 0;
+}
+
+/* Block copies and fills. The counter sums their sizes. */
+
+__OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SIZE_TYPE__ __size) {
+  if (__site != __opcount_none && __size != 0) __opcount_pass(__site, 0, __size, __start);
+}
+
+#define __OPCOUNT_BLOCK_COPY(__name)                                                                      \
+  __OPCOUNT_INLINE void* __opcount_##__name(unsigned __n, unsigned __written, unsigned __read, void* __to, \
+                                            const void* __from, __SIZE_TYPE__ __size) {                   \
+    __opcount_add(__n, __size);                                                                           \
+    __opcount_block(__written, __to, __size);                                                             \
+    __opcount_block(__read, __from, __size);                                                              \
+    return __builtin_##__name(__to, __from, __size);                                                      \
+  }
+__OPCOUNT_BLOCK_COPY(memcpy)
+__OPCOUNT_BLOCK_COPY(memmove)
+
+__OPCOUNT_INLINE void* __opcount_memset(unsigned __n, unsigned __written, void* __to, int __value,
+                                        __SIZE_TYPE__ __size) {
+  __opcount_add(__n, __size);
+  __opcount_block(__written, __to, __size);
+  return __builtin_memset(__to, __value, __size);
+}
+
+/* Where blocks are allocated and arrays declared. */
+
+__OPCOUNT_PROBE int __opcount_may_allocate(unsigned __place) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_allocating(&__opcount_self, __place), 0);
+}
+
+#define __opcount_static_array(__n, __array) \
+  __opcount_name_static(&__opcount_self, __n, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), sizeof(__array))
+
+/* The counter tells the first time that this thread passes the declaration. */
+#define __opcount_static_local(__n, __counter, __array) \
+  __opcount_name_once(__n, __counter, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), sizeof(__array))
+__OPCOUNT_INLINE void __opcount_name_once(unsigned __n, unsigned __counter, __opcount_address __at,
+                                          __opcount_address __size) {
+  if (__opcount_bank[__counter] != 0) return;
+  __opcount_add(__counter, 1);
+  __opcount_name_static(&__opcount_self, __n, __at, __size);
+}
+
+__OPCOUNT_INLINE unsigned __opcount_add_local(unsigned __n, __opcount_address __at, __opcount_address __size) {
+  return __opcount_name_local(&__opcount_self, __n, __at, __size);
+}
+__OPCOUNT_PROBE int __opcount_end_local(unsigned* __scope) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_drop_local(*__scope), 0);
+}
+#define __OPCOUNT_ADD_LOCAL(__n, __array) \
+  __opcount_add_local(__n, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), sizeof(__array))
+#define __opcount_local_array(__n, __array) \
+  __OPCOUNT_SCOPE(__opcount_array_##__n, __opcount_end_local, __OPCOUNT_ADD_LOCAL(__n, __array))
+
+/* A jump may not pass a scope's variable, so there the function's scope ends the array's. */
+#define __opcount_local_arrays(__n) \
+  __OPCOUNT_SCOPE(__opcount_arrays_##__n, __opcount_end_local, __opcount_add_local(__opcount_none, 0, 0))
+#define __opcount_passed_array(__n, __array) (void)__OPCOUNT_AT_RUN_TIME(__OPCOUNT_ADD_LOCAL(__n, __array))

@@ -1,0 +1,148 @@
+/* The probes that count-instrument writes into a unit. Not for use by hand.
+   The unit's table includes this once, having defined __OPCOUNT_COUNTERS, __OPCOUNT_CURSORS, __OPCOUNT_TAG
+   and the arrays __opcount_table and __opcount_notices. */
+#pragma GCC system_header
+
+#include "abi.h"
+#include "quiet.h"
+
+#define __OPCOUNT_JOIN(__a, __b) __OPCOUNT_PASTE(__a, __b)
+#define __OPCOUNT_PASTE(__a, __b) __a##__b
+
+#ifdef __cplusplus
+/* A type of its own, so that a counter cannot alias the user's integers. */
+enum __opcount_counter : __opcount_u64 {};
+#define __OPCOUNT_OWN static
+#define __OPCOUNT_INLINE static inline __attribute__((__always_inline__, __artificial__, __unused__))
+#define __OPCOUNT_PROBE constexpr __OPCOUNT_INLINE
+#define __OPCOUNT_AT_RUN_TIME(...) (__builtin_is_constant_evaluated() ? 0 : (__VA_ARGS__))
+#else
+/* C forbids an inline function to use static names, so these are external and unique to the unit. */
+typedef __opcount_u64 __opcount_counter;
+#define __opcount_bank __OPCOUNT_JOIN(__opcount_bank_, __OPCOUNT_TAG)
+#define __opcount_cursors __OPCOUNT_JOIN(__opcount_cursors_, __OPCOUNT_TAG)
+#define __opcount_self __OPCOUNT_JOIN(__opcount_self_, __OPCOUNT_TAG)
+#define __OPCOUNT_OWN __attribute__((__visibility__("hidden")))
+#define __OPCOUNT_INLINE extern __inline__ __attribute__((__always_inline__, __artificial__, __gnu_inline__))
+#define __OPCOUNT_PROBE __OPCOUNT_INLINE
+#define __OPCOUNT_AT_RUN_TIME(...) (__VA_ARGS__)
+#endif
+
+/* The unit, and its part of each thread. */
+
+__OPCOUNT_OWN __thread __opcount_counter __opcount_bank[__OPCOUNT_COUNTERS + 1];
+__OPCOUNT_OWN __thread struct __opcount_cursor __opcount_cursors[__OPCOUNT_CURSORS + 1];
+
+static void __opcount_locate(void** __bank, struct __opcount_cursor** __runs) {
+  *__bank = __opcount_bank;
+  *__runs = __opcount_cursors;
+}
+
+static int __opcount_omp_level(void) __attribute__((__weakref__("omp_get_level")));
+static int __opcount_omp_team_size(void) __attribute__((__weakref__("omp_get_num_threads")));
+
+__OPCOUNT_OWN struct __opcount_unit __opcount_self = {1,
+                                                      __OPCOUNT_COUNTERS,
+                                                      __OPCOUNT_CURSORS,
+                                                      __opcount_table,
+                                                      __opcount_notices,
+                                                      __opcount_locate,
+                                                      __opcount_omp_level,
+                                                      __opcount_omp_team_size,
+                                                      0};
+
+/* Defined at the end of the unit, where its arrays and the #if branches that it took are known. */
+static void __opcount_epilogue(void);
+
+__attribute__((__constructor__(101))) static void __opcount_start(void) {
+  __opcount_attach(&__opcount_self);
+  __opcount_epilogue();
+}
+
+__attribute__((__destructor__(101))) static void __opcount_stop(void) { __opcount_unload(&__opcount_self); }
+
+/* Regions. */
+
+#define __opcount_none 4294967295u
+
+__OPCOUNT_INLINE int __opcount_add(unsigned __n, __opcount_u64 __amount) {
+  __opcount_bank[__n] = (__opcount_counter)(__opcount_bank[__n] + __amount);
+  return 0;
+}
+
+__OPCOUNT_PROBE int __opcount_hit(unsigned __n) {
+  return __n == __opcount_none ? 0 : __OPCOUNT_AT_RUN_TIME(__opcount_add(__n, 1));
+}
+
+/* Where a thread may first reach this unit. A shared library can be loaded after the thread began. */
+#if defined(__PIC__) && !defined(__PIE__)
+__OPCOUNT_PROBE int __opcount_enter(unsigned __n) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_add(__n, __opcount_greet()));
+}
+#else
+#define __opcount_enter __opcount_hit
+#endif
+
+#ifdef _OPENMP
+extern int __opcount_omp_thread(void) __asm__("omp_get_thread_num");
+#define __opcount_leads_team() (__opcount_omp_thread() == 0)
+#else
+#define __opcount_leads_team() 1
+#endif
+
+/* Told that iterations are independent, Clang counts one for each vector. This keeps such a loop scalar. */
+#ifdef __clang__
+__OPCOUNT_INLINE int __opcount_opaque(void) {
+  __asm__ __volatile__("");
+  return 0;
+}
+#define __opcount_keep_scalar() (void)__OPCOUNT_AT_RUN_TIME(__opcount_opaque())
+#else
+#define __opcount_keep_scalar() (void)0
+#endif
+
+/* Scopes. Each declares a variable whose cleanup ends the scope, however it is left. */
+
+#define __OPCOUNT_SCOPE(__name, __finish, ...) \
+  unsigned __name __attribute__((__cleanup__(__finish), __unused__)) = __OPCOUNT_AT_RUN_TIME(__VA_ARGS__)
+
+__OPCOUNT_PROBE int __opcount_close(unsigned* __scope) {
+  return __OPCOUNT_AT_RUN_TIME(__builtin_expect(*__scope != 0, 0) ? (__opcount_end(*__scope), *__scope = 0) : 0);
+}
+__OPCOUNT_INLINE unsigned __opcount_open_rep(unsigned __n) { return __opcount_begin_rep(&__opcount_self, __n); }
+__OPCOUNT_INLINE unsigned __opcount_open_loop(unsigned __n, int __kind) {
+  return __builtin_expect(__opcount_wanted >= __kind, 0) ? __opcount_begin_loop(&__opcount_self, __n) : 0;
+}
+__OPCOUNT_PROBE int __opcount_unpause(unsigned* __scope) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_resume(*__scope), 0);
+}
+
+#define __opcount_kernel(__n) __OPCOUNT_SCOPE(__opcount_rep_##__n, __opcount_close, __opcount_open_rep(__n))
+#define __opcount_kernel_end(__n) __opcount_close(&__opcount_rep_##__n)
+#define __opcount_loop(__n) \
+  __OPCOUNT_SCOPE(__opcount_loop_##__n, __opcount_close, __opcount_open_loop(__n, __opcount_all_loops))
+#define __opcount_team_loop(__n) \
+  __OPCOUNT_SCOPE(__opcount_loop_##__n, __opcount_close, __opcount_open_loop(__n, __opcount_team_loops))
+
+/* The value of an expression whose callees count nothing. */
+#define __opcount_unseen(...)                                              \
+  (__extension__({                                                         \
+    __OPCOUNT_SCOPE(__opcount_paused, __opcount_unpause, __opcount_pause()); \
+    (__VA_ARGS__);                                                         \
+  }))
+
+/* Macros that were written out keep their meaning under either compiler. */
+
+#ifdef __clang__
+#define __opcount_line(__first, __last) __last
+#else
+#define __opcount_line(__first, __last) __first
+#endif
+#define __opcount_expand_and_drop(__tokens) __OPCOUNT_DROP(__tokens)
+#define __OPCOUNT_DROP(__tokens)
+#define __opcount_not_a_call
+
+#include "memory_probes.h"
+#ifdef __cplusplus
+#include "template_probes.h"
+#endif

@@ -1,0 +1,94 @@
+// Kernels, and the reps and launches that are open. Every thread that works for a frame shares it, and the
+// last to leave adds its figures to the kernel. All of this needs the process lock.
+#pragma once
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "counters/unit.h"
+#include "memory/blocks.h"
+
+namespace opcount::runtime {
+
+/// A line of source, numbered across all units.
+using LineId = unsigned;
+
+struct KernelCounts {
+  std::uint64_t reps = 0, launches = 0, iterations = 0;
+  std::vector<std::vector<std::uint64_t>> counters;  ///< By unit, then by counter.
+  FootprintSize by_launch, by_rep;
+  std::map<LineId, FootprintSize> lines;
+  SizeByOwner arrays;
+  std::map<unsigned, Work> threads;
+  std::set<std::string> notes;
+};
+
+struct Kernel : KernelCounts {
+  Line line;  ///< The first of its marks, so that the order of execution does not matter.
+  std::set<const Table::Kernel*> marks;
+};
+
+class Rep {
+ public:
+  explicit Rep(Kernel& kernel);
+  ~Rep();
+  Rep(const Rep&) = delete;
+  Rep& operator=(const Rep&) = delete;
+
+  Kernel& kernel;
+  std::vector<Block> local_arrays;  ///< Those declared before the rep began.
+  std::map<LineId, Footprint> lines;
+  bool outlived = false;  ///< A thread started inside it was still running at its end.
+};
+
+class Launch {
+ public:
+  struct Result {
+    LoopRecord* loop;
+    std::uint64_t iterations;
+    FootprintSize size;
+  };
+
+  /// The launch as one of the reps that it serves sees it.
+  struct Share {
+    std::shared_ptr<Rep> rep;
+    /// An enclosing loop of unknown role. This launch stands only if that turns out a step loop.
+    std::shared_ptr<Launch> host;
+    Footprint footprint;
+    std::vector<Result> hosted;
+  };
+
+  Launch(Unit& unit, unsigned loop, std::vector<Share> shares);
+  ~Launch();
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+
+  const Table::Loop& loop() const { return unit.table().loops[loop_]; }
+  LoopRecord& record() const { return unit.loops[loop_]; }
+  Share* share_of(const Rep& rep);
+  void become_steps();
+
+  Unit& unit;
+  std::vector<Share> shares;
+  LoopRole role;
+  std::uint64_t iterations = 0;
+  unsigned patience = 0;   ///< How many more inner loops it hosts while its role is undecided.
+  bool absorbed = false;   ///< It has taken an inner loop for a part of itself.
+
+ private:
+  unsigned loop_;
+};
+
+/// A rep or a launch, on one thread's stack.
+struct Frame {
+  std::shared_ptr<Rep> rep;
+  std::shared_ptr<Launch> launch;
+  std::uint64_t iterations_before = 0;
+
+  const void* identity() const { return rep ? static_cast<const void*>(rep.get()) : launch.get(); }
+};
+
+}  // namespace opcount::runtime

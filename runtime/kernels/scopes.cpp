@@ -1,0 +1,135 @@
+// The probes that begin and end reps and launches.
+#include <algorithm>
+#include <ranges>
+
+#include "counters/process.h"
+
+namespace opcount::runtime {
+namespace {
+
+// Hosting an inner loop costs as much as a launch, so an undecided loop hosts only its first few, and none
+// once it has proved a launch often enough.
+constexpr unsigned hosted_loops = 32;
+constexpr std::uint64_t launches_until_trusted = 16;
+
+void align_team(Thread& thread) {
+  if (!thread.is_worker && process().team_is_idle()) process().align_team(thread);
+}
+
+unsigned begin(Thread& thread, const void* what, bool shared, const std::function<Frame()>& make) {
+  Process& all = process();
+  const void* parent = thread.frames().empty() ? nullptr : thread.frames().back().identity();
+  thread.push(shared && !all.team_is_idle()
+                  ? all.team_frames.join(what, parent, thread.number, all.omp_team_size(), make)
+                  : make());
+  align_team(thread);
+  return thread.frames().size();
+}
+
+/// The local arrays that the thread can see: its own, and those of any thread that it works for.
+std::vector<Block> live_local_arrays(Thread& self) {
+  // A longjmp runs no cleanups, and leaves entries for frames that are gone.
+  const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
+  auto& own = self.local_arrays;
+  const auto is_gone = [&](const Block& array) { return array.range.begin >= self.stack.begin && array.range.end < here; };
+  own.erase(std::ranges::find_if(own, is_gone), own.end());
+  std::vector<Block> arrays;
+  for (const Thread& thread : process().threads)
+    arrays.insert(arrays.end(), thread.local_arrays.begin(), thread.local_arrays.end());
+  return arrays;
+}
+
+/// Settles the role of the open loops that `inner` proves to be step loops.
+void decide_roles(Thread& thread, LoopRole inner) {
+  const bool by_team = inner == LoopRole::Team || inner == LoopRole::Shared;
+  for (const Frame& frame : thread.frames()) {
+    if (!frame.launch) continue;
+    const LoopRole role = frame.launch->role;
+    if (role == LoopRole::Repeat || (role == LoopRole::Undecided && by_team)) frame.launch->become_steps();
+  }
+}
+
+/// The reps in which a loop that begins now is a launch, or may prove one.
+std::vector<Launch::Share> reps_to_serve(const Thread& thread) {
+  std::vector<Launch::Share> shares;
+  std::vector<std::shared_ptr<Launch>> hosts;
+  for (const Frame& frame : thread.frames() | std::views::reverse) {
+    if (frame.rep) {
+      const auto host = std::ranges::find_if(hosts, [&](auto& launch) { return launch->share_of(*frame.rep); });
+      shares.push_back({frame.rep, host == hosts.end() ? nullptr : *host, {}, {}});
+    } else if (frame.launch->role == LoopRole::Undecided && frame.launch->patience > 0) {
+      --frame.launch->patience;
+      hosts.push_back(frame.launch);
+    } else if (frame.launch->role != LoopRole::Steps) {
+      frame.launch->absorbed = true;
+      break;
+    }
+  }
+  return shares;
+}
+
+}  // namespace
+}  // namespace opcount::runtime
+
+using namespace opcount;
+using namespace opcount::runtime;
+
+unsigned __opcount_begin_rep(__opcount_unit* code, unsigned index) {
+  if (runtime_depth > 0) return 0;
+  Entry entry;
+  Thread& thread = entry.thread();
+  Unit& unit = unit_of(code);
+  const Table::Kernel& marked = unit.table().kernels[index];
+  Kernel& kernel = process().kernels[marked.name];
+  if (kernel.marks.insert(&marked).second && (kernel.marks.size() == 1 || unit.line_at(marked.place) < kernel.line))
+    kernel.line = unit.line_at(marked.place);
+  const auto is_this = [&](const Frame& frame) { return frame.rep && &frame.rep->kernel == &kernel; };
+  if (std::ranges::any_of(thread.frames(), is_this)) return 0;
+  return begin(thread, &kernel, marked.shared, [&] {
+    auto rep = std::make_shared<Rep>(kernel);
+    rep->local_arrays = live_local_arrays(thread);
+    return Frame{std::move(rep), nullptr};
+  });
+}
+
+unsigned __opcount_begin_loop(__opcount_unit* code, unsigned index) {
+  if (runtime_depth > 0) return 0;
+  Entry entry;
+  Thread& thread = entry.thread();
+  Unit& unit = unit_of(code);
+  const Table::Loop& loop = unit.table().loops[index];
+  decide_roles(thread, loop.role);
+  std::vector<Launch::Share> shares = reps_to_serve(thread);
+  if (shares.empty()) {
+    thread.publish_wanted_loops();
+    return 0;
+  }
+  return begin(thread, &loop, loop.role == LoopRole::Shared, [&] {
+    auto launch = std::make_shared<Launch>(unit, index, std::move(shares));
+    const bool trusted = launch->record().launches >= launches_until_trusted && !launch->record().ran_as_steps;
+    if (process().omp_level && !trusted) launch->patience = hosted_loops;
+    return Frame{nullptr, std::move(launch)};
+  });
+}
+
+void __opcount_end(unsigned scope) {
+  Entry entry;
+  Thread& thread = entry.thread();
+  // More than one frame ends where a longjmp passed over the inner ones.
+  while (thread.frames().size() >= scope) {
+    const std::weak_ptr<Rep> rep = thread.frames().back().rep;
+    thread.pop();
+    align_team(thread);
+    if (const auto open = rep.lock(); open && process().team_is_idle()) open->outlived = true;
+  }
+}
+
+unsigned __opcount_pause() {
+  if (runtime_depth > 0) return 0;
+  Entry().thread().hand_over_counts();
+  return 1;
+}
+
+void __opcount_resume(unsigned paused) {
+  if (paused) Entry().thread().discard_counts();
+}

@@ -1,0 +1,36 @@
+#include "memory/blocks.h"
+
+namespace opcount::runtime {
+namespace {
+
+// An entry is larger than a list's node, so past this many blocks the small ones have no owner.
+constexpr std::size_t most_small_blocks = 65536;
+constexpr Address small_block_bytes = 1024;
+
+}  // namespace
+
+Blocks::ByAddress::const_iterator Blocks::first_ending_after(Address address) const {
+  const auto next = blocks_.upper_bound(address);
+  return next != blocks_.begin() && std::prev(next)->second.range.end > address ? std::prev(next) : next;
+}
+
+void Blocks::add(const Block& block) {
+  const auto [begin, end] = block.range;
+  if (begin == end) return;
+  const auto next = blocks_.erase(first_ending_after(begin), blocks_.lower_bound(end));
+  if (end - begin >= small_block_bytes || blocks_.size() < most_small_blocks)
+    blocks_.emplace_hint(next, begin, block);
+}
+
+FootprintSize Blocks::attribute(const Footprint::Page& page, SizeByOwner& sizes) const {
+  FootprintSize owned;
+  for (auto at = first_ending_after(page.start); at != blocks_.end() && at->first < page.range().end; ++at) {
+    const FootprintSize size = page.size_within(at->second.range);
+    if (size.touched == 0) continue;
+    sizes[at->second.owner] += size;
+    owned += size;
+  }
+  return owned;
+}
+
+}  // namespace opcount::runtime

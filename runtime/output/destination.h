@@ -1,0 +1,31 @@
+// Where counts.json goes.
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace opcount::runtime {
+
+struct ProcessName {
+  long pid = 0;
+  std::string host;
+  std::optional<unsigned> rank;
+  bool one_of_several_ranks = false;
+  bool forked = false;
+};
+
+/// The folder in which the process began, whatever it has changed to since.
+const std::filesystem::path& starting_folder();
+
+/// The rank comes from the launcher's environment, so that the runtime needs no MPI library.
+ProcessName own_name(bool forked);
+
+/// `pattern` with %p, %h, %r and %% filled in. A forked child, or one of several ranks, whose pattern would
+/// not tell it from the others gets its number before the extension.
+std::filesystem::path output_path(std::string_view pattern, const ProcessName& name);
+
+/// The file appears whole or not at all. Says why on stderr if it cannot be written.
+void write_output(const std::filesystem::path& path, std::string_view text);
+
+}  // namespace opcount::runtime

@@ -1,0 +1,124 @@
+#include "output/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace opcount::runtime {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// In the order of Quantity's and of Owner::Kind's values.
+constexpr const char* quantity_keys[] = {"hits", "calls", "bytes_loaded", "bytes_stored", "barriers"};
+constexpr const char* array_kinds[] = {"heap", "static", "local", "other"};
+
+Json with_counts(Json entry, const Counts& counts) {
+  Json ops = Json::object();
+  std::uint64_t flops = 0;
+  for (const auto& [quantity, count] : counts) {
+    if (is_operation(quantity))
+      ops[std::string(name_of(type_of(quantity)))][std::string(name_of(op_of(quantity)))] = count;
+    else
+      entry[quantity_keys[static_cast<unsigned>(quantity)]] = count;
+    flops += flops_in(quantity) * count;
+  }
+  if (flops != 0) entry["flops"] = flops;
+  if (!ops.empty()) entry["ops"] = std::move(ops);
+  return entry;
+}
+
+Json at(const Line& line, Json entry = Json::object()) {
+  entry["file"] = line.file;
+  entry["line"] = line.number;
+  return entry;
+}
+
+Json footprint(const FootprintSize& size) {
+  return {{"read", size.read}, {"written", size.written}, {"atomic", size.atomic}, {"touched", size.touched}};
+}
+
+template <class Map, class Convert>
+Json list_of(const Map& map, Convert convert) {
+  Json list = Json::array();
+  for (const auto& [key, value] : map) list.push_back(convert(key, value));
+  return list;
+}
+
+Json uncounted(const Uncounted& gaps) {
+  return list_of(gaps, [](const auto& gap, std::uint64_t hits) {
+    return at(gap.first, {{"reason", gap.second}, {"hits", hits}});
+  });
+}
+
+Json files(const std::map<Line, Counts>& lines) {
+  Json list = Json::array();
+  for (const auto& [line, counts] : lines) {
+    if (list.empty() || list.back()["path"] != line.file) list.push_back({{"path", line.file}});
+    list.back()["lines"].push_back(with_counts({{"line", line.number}}, counts));
+  }
+  return list;
+}
+
+Json kernel(const std::string& name, const Snapshot::KernelSummary& summary, bool footprints) {
+  const Kernel& figures = *summary.figures;
+  Json entry = at(figures.line, {{"name", name}});
+  entry.update({{"reps", figures.reps}, {"launches", figures.launches}, {"iterations", figures.iterations}});
+  entry = with_counts(std::move(entry), summary.counts);
+  if (footprints) {
+    entry["by_launch"] = footprint(figures.by_launch);
+    entry["by_rep"] = footprint(figures.by_rep);
+    entry["lines"] = list_of(summary.lines, [](const Line& line, const FootprintSize& size) {
+      return at(line, {{"by_rep", footprint(size)}});
+    });
+    entry["arrays"] = list_of(summary.arrays, [](const Snapshot::Array& array, const FootprintSize& size) {
+      const char* kind = array_kinds[static_cast<unsigned>(array.kind)];
+      return at(array.line, {{"name", array.name}, {"kind", kind}, {"by_rep", footprint(size)}});
+    });
+  }
+  entry["threads"] = list_of(figures.threads, [](unsigned number, const Work& work) -> Json {
+    return {{"thread", number},
+            {"flops", work.flops},
+            {"bytes_loaded", work.bytes_loaded},
+            {"bytes_stored", work.bytes_stored}};
+  });
+  entry["uncounted"] = uncounted(summary.uncounted);
+  entry["notes"] = summary.notes;
+  return entry;
+}
+
+Json loop(const Line& line, const Snapshot::Loop& sum) {
+  const char* role = sum.steps ? "steps" : sum.launches != 0 ? "launch" : "inner";
+  return at(line, {{"role", role}, {"entries", sum.entries}, {"trips", sum.trips}, {"launches", sum.launches}});
+}
+
+Json allocations(const std::map<Line, Requests>& places) {
+  Requests sum;
+  Json list = list_of(places, [&](const Line& line, const Requests& requests) {
+    sum.count += requests.count;
+    sum.bytes += requests.bytes;
+    return at(line, {{"count", requests.count}, {"bytes", requests.bytes}});
+  });
+  return {{"count", sum.count}, {"bytes", sum.bytes}, {"places", std::move(list)}};
+}
+
+}  // namespace
+
+std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<unsigned> rank) {
+  Json top = {
+      {"format", "opcount"}, {"version", 1}, {"level", snapshot.footprints ? "memory" : "ops"}, {"complete", complete}};
+  if (rank) top["rank"] = *rank;
+  top["totals"] = with_counts(Json::object(), snapshot.totals);
+  top["files"] = files(snapshot.lines);
+  top["functions"] = list_of(snapshot.functions, [](const auto& function, const Counts& counts) {
+    return with_counts(at(function.first, {{"name", function.second}}), counts);
+  });
+  top["kernels"] = list_of(snapshot.kernels, [&](const std::string& name, const auto& summary) {
+    return kernel(name, summary, snapshot.footprints);
+  });
+  top["loops"] = list_of(snapshot.loops, loop);
+  if (snapshot.footprints) top["allocations"] = allocations(snapshot.allocations);
+  top["uncounted"] = uncounted(snapshot.uncounted);
+  top["warnings"] = snapshot.warnings;
+  return top.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace opcount::runtime

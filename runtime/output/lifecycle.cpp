@@ -1,0 +1,128 @@
+#include "output/lifecycle.h"
+
+#include <cxxabi.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "hooks/hooks.h"
+#include "output/destination.h"
+#include "output/json.h"
+#include "output/signals.h"
+
+namespace opcount::runtime {
+namespace {
+
+struct Run {
+  std::string output_pattern;
+  pid_t pid = getpid();
+  bool forked = false;
+  bool exiting = false;
+  bool has_ops_units = false;
+};
+
+Run& run() {
+  static Run& only = *new Run;
+  return only;
+}
+
+[[gnu::constructor]] void start() {
+  const char* pattern = std::getenv("OPCOUNT_OUTPUT");
+  run().output_pattern = pattern && *pattern ? pattern : "counts.json";
+  starting_folder();
+  Entry().thread();
+  pthread_atfork([] { process().mutex.lock(); }, [] { process().mutex.unlock(); },
+                 [] {
+                   run().pid = getpid();
+                   run().forked = true;
+                   process().start_from_zero();
+                   process().mutex.unlock();
+                 });
+  std::at_quick_exit(__opcount_save);
+  watch_signals();
+}
+
+// Every instrumented object depends on this library, so their destructors have run.
+[[gnu::destructor]] void finish() { __opcount_save(); }
+
+void read_notices(const __opcount_unit& code) {
+  Process& all = process();
+  for (const char* const* notice = code.__notices; *notice; ++notice) {
+    const std::string text = *notice + 1;
+    switch (static_cast<Notice>(**notice)) {
+      case Notice::Symbol: all.symbols.insert(text); break;
+      case Notice::Pattern: all.kernel_patterns.try_emplace(text, false); break;
+      case Notice::MatchedPattern: all.kernel_patterns[text] = true; break;
+      case Notice::Warning: all.warnings.insert(text); break;
+      case Notice::Footprints: all.footprints = true; break;
+      case Notice::NoFootprints: run().has_ops_units = true; break;
+    }
+  }
+  if (run().has_ops_units && all.footprints)
+    all.warnings.insert("some units were instrumented at --level=ops; their accesses are in no footprint");
+}
+
+}  // namespace
+
+void write_final_counts(bool complete) {
+  // A child of vfork shares its parent's memory, and has no counts of its own.
+  if (getpid() != run().pid || runtime_depth > 0) return;
+  Entry entry;
+  entry.thread();
+  Process& all = process();
+  all.freeze();
+  all.team_frames.clear();
+  for (Thread& thread : all.threads) {
+    thread.follow({});
+    thread.hand_over_counts();
+  }
+  all.thaw();
+  const Snapshot snapshot = take_snapshot(all);
+  const ProcessName name = own_name(run().forked);
+  if (!name.forked && name.rank.value_or(0) == 0)
+    for (const std::string& warning : snapshot.warnings) dprintf(STDERR_FILENO, "opcount: %s\n", warning.c_str());
+  write_output(starting_folder() / output_path(run().output_pattern, name), to_json_text(snapshot, complete, name.rank));
+}
+
+}  // namespace opcount::runtime
+
+using namespace opcount::runtime;
+
+void __opcount_save() { write_final_counts(!is_handling_signal()); }
+
+void __opcount_load(__opcount_unit* code) {
+  // Only a handler added after main's start-up runs before the units' destructors, so each load adds one.
+  abi::__cxa_atexit([](void*) { run().exiting = true; }, nullptr, nullptr);
+  Entry entry;
+  Process& all = process();
+  code->__state = all.units.emplace_back(std::make_unique<Unit>(code, all.units.size())).get();
+  Process::unit_count = all.units.size();
+  all.find_openmp();
+  read_notices(*code);
+  entry.thread();
+}
+
+void __opcount_unload(__opcount_unit* code) {
+  // At exit a unit's memory stays, and other destructors and threads may still run its code.
+  if (run().exiting) return;
+  Entry entry;
+  entry.thread();
+  Process& all = process();
+  all.freeze();
+  for (Thread& thread : all.threads) thread.forget(unit_of(code));
+  all.thaw();
+  unit_of(code).unload();
+  all.find_openmp();
+}
+
+void __opcount_took_branch(__opcount_unit* code, unsigned branch) {
+  const Entry entry;
+  unit_of(code).taken_branches.insert(branch);
+}
+
+void __opcount_use_wrappers() {
+  const Entry entry;
+  if (!run().has_ops_units) process().footprints = true;
+}

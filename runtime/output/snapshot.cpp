@@ -1,0 +1,132 @@
+#include "output/snapshot.h"
+
+namespace opcount::runtime {
+namespace {
+
+using Counters = std::vector<std::uint64_t>;
+
+std::uint64_t value_at(const Counters& counters, unsigned counter) {
+  return counter < counters.size() ? counters[counter] : 0;
+}
+
+/// Calls `visit(gap, hits)` for the gaps of `unit` that `counters` reached and that no other unit fills.
+template <class Visit>
+void for_each_gap(const Process& all, Unit& unit, const Counters& counters, Visit visit) {
+  for (const Table::Gap& gap : unit.table().gaps) {
+    const std::uint64_t hits = gap.counter == none ? &counters == &unit.totals : value_at(counters, gap.counter);
+    if (hits == 0 || unit.taken_branches.contains(gap.unless_branch)) continue;
+    if (gap.if_branch != none && !unit.taken_branches.contains(gap.if_branch)) continue;
+    if (!all.symbols.contains(gap.unless_symbol)) visit(gap, hits);
+  }
+}
+
+class Builder {
+ public:
+  explicit Builder(Process& all) : all_(all) {}
+
+  Snapshot build() && {
+    snapshot_.footprints = all_.footprints;
+    // The wrappers' unit comes last, so that its lines find their functions.
+    for (auto unit = all_.units.rbegin(); unit != all_.units.rend(); ++unit)
+      if (!(*unit)->totals.empty()) add_unit(**unit);
+    for (const auto& [name, kernel] : all_.kernels) add_kernel(name, kernel);
+    for (const auto& [owner, requests] : all_.allocations) {
+      Requests& sum = snapshot_.allocations[array_of(owner).line];
+      sum.count += requests.count;
+      sum.bytes += requests.bytes;
+    }
+    add_warnings();
+    return std::move(snapshot_);
+  }
+
+ private:
+  Counts* function_at(Unit& unit, unsigned place) {
+    const unsigned index = unit.table().places[place].function;
+    if (index == none) return unit.index() == 0 ? function_on_line_[unit.line_at(place)] : nullptr;
+    const Table::Named& function = unit.table().functions[index];
+    return &snapshot_.functions[{unit.line_at(function.place), function.name}];
+  }
+
+  void add_unit(Unit& unit) {
+    const Table& table = unit.table();
+    for (const Table::Row& row : table.rows) {
+      const std::uint64_t count = value_at(unit.totals, row.counter) * row.amount;
+      if (count == 0) continue;
+      Counts* const function = function_at(unit, row.place);
+      if (function && row.quantity != Quantity::Hits) (*function)[row.quantity] += count;
+      if (row.quantity == Quantity::Calls) continue;
+      snapshot_.lines[unit.line_at(row.place)][row.quantity] += count;
+      if (row.quantity == Quantity::Hits)
+        function_on_line_[unit.line_at(row.place)] = function;
+      else
+        snapshot_.totals[row.quantity] += count;
+    }
+    for_each_gap(all_, unit, unit.totals, [&](const Table::Gap& gap, std::uint64_t hits) {
+      if (!gap.reason.empty()) snapshot_.uncounted[{unit.line_at(gap.place), gap.reason}] += hits;
+    });
+    for (std::size_t index = 0; index < table.loops.size(); ++index) add_loop(unit, table.loops[index], unit.loops[index]);
+  }
+
+  void add_loop(Unit& unit, const Table::Loop& loop, const LoopRecord& record) {
+    std::uint64_t entries = 0;
+    for (const unsigned counter : loop.entries) entries += value_at(unit.totals, counter);
+    if (entries == 0) return;
+    Snapshot::Loop& sum = snapshot_.loops[unit.line_at(loop.place)];
+    sum.steps |= loop.role == LoopRole::Steps || record.ran_as_steps;
+    sum.entries += entries;
+    sum.trips += value_at(unit.totals, loop.trips);
+    sum.launches += record.launches;
+  }
+
+  static Snapshot::Array array_of(const Owner& owner) {
+    if (!owner.unit) return {owner.kind, {}, ""};
+    if (owner.kind == Owner::Kind::Heap) return {owner.kind, owner.unit->line_at(owner.index), ""};
+    const Table::Named& array = owner.unit->table().arrays[owner.index];
+    return {owner.kind, owner.unit->line_at(array.place), array.name};
+  }
+
+  void add_kernel(const std::string& name, const Kernel& kernel) {
+    if (kernel.reps == 0 && kernel.counters.empty()) return;
+    Snapshot::KernelSummary& summary = snapshot_.kernels[name] = {&kernel, {}, {}, {}, {}, kernel.notes};
+    std::set<std::string> hidden_loops;
+    for (std::size_t index = 0; index < kernel.counters.size(); ++index) {
+      const Counters& counters = kernel.counters[index];
+      if (counters.empty()) continue;
+      Unit& unit = *all_.units[index];
+      for (const Table::Row& row : unit.table().rows)
+        if (const std::uint64_t count = value_at(counters, row.counter) * row.amount; count != 0)
+          summary.counts[row.quantity] += count;
+      for_each_gap(all_, unit, counters, [&](const Table::Gap& gap, std::uint64_t hits) {
+        if (!gap.reason.empty()) summary.uncounted[{unit.line_at(gap.place), gap.reason}] += hits;
+        if (!gap.header.empty()) hidden_loops.insert(gap.header);
+        if (!gap.note.empty()) summary.notes.insert(gap.note);
+      });
+    }
+    summary.counts.erase(Quantity::Hits);
+    summary.counts.erase(Quantity::Calls);
+    for (const auto& [line, size] : kernel.lines)
+      if (size.touched != 0) summary.lines[all_.line_of(line)] += size;
+    for (const auto& [owner, size] : kernel.arrays) summary.arrays[array_of(owner)] += size;
+    if (kernel.launches == 0 && !hidden_loops.empty()) {
+      std::string note = "no launch was seen, as its loop is in code that is not instrumented; try";
+      for (const std::string& header : hidden_loops) note += " --include='" + header + "'";
+      summary.notes.insert(note);
+    }
+  }
+
+  void add_warnings() {
+    for (const auto& [pattern, matched] : all_.kernel_patterns)
+      if (!matched) snapshot_.warnings.insert("--kernel=" + pattern + " matched no function");
+    snapshot_.warnings.insert(all_.warnings.begin(), all_.warnings.end());
+  }
+
+  Process& all_;
+  Snapshot snapshot_;
+  std::map<Line, Counts*> function_on_line_;
+};
+
+}  // namespace
+
+Snapshot take_snapshot(Process& all) { return Builder(all).build(); }
+
+}  // namespace opcount::runtime

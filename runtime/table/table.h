@@ -1,0 +1,97 @@
+// What a unit's counters and probes stand for. The tool writes it into the unit, and the runtime reads it.
+// Members named after a list are positions in that list.
+#pragma once
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/quantity.h"
+
+namespace opcount {
+
+/// A position that refers to nothing.
+inline constexpr unsigned none = ~0U;
+
+enum class AccessMode : unsigned { Read = 1, Write = 2, Update = Read | Write, Atomic = 4 };
+
+enum class LoopRole : unsigned {
+  Steps,      ///< Repeats launches.
+  Launch,     ///< Opens a launch, unless one is open already.
+  Undecided,  ///< A launch, unless a function that the tool could not see runs a team's loop.
+  Repeat,     ///< Its body ignores its variable: a launch, unless a callee runs any loop.
+  Team,       ///< An OpenMP loop that one thread starts for a team.
+  Shared,     ///< An OpenMP loop that every thread of a team reaches.
+};
+
+/// The first character of a notice; its text follows.
+enum class Notice : char {
+  Symbol = 'S',          ///< An external function that the unit instruments.
+  Pattern = 'K',         ///< A `--kernel` pattern that matched nothing in the unit,
+  MatchedPattern = 'M',  ///< and one that did.
+  Warning = 'W',
+  Footprints = 'F',
+  NoFootprints = 'N',
+};
+
+struct Table {
+  struct File {
+    std::string path;      ///< Absolute.
+    std::string spelling;  ///< As in `__FILE__`.
+  };
+  struct Place {
+    unsigned file = 0, line = 0, function = none;
+    auto operator<=>(const Place&) const = default;
+  };
+  struct Named {
+    std::string name;
+    unsigned place = 0;
+  };
+  /// Each step of `counter` stands for `amount` of `quantity`.
+  struct Row {
+    unsigned counter = 0, place = 0;
+    Quantity quantity{};
+    std::uint64_t amount = 0;
+  };
+  /// Work that was not counted. With no counter, it is listed for having been compiled.
+  struct Gap {
+    unsigned counter = none, place = 0;
+    std::string reason;          ///< Empty where there is only a `header` or a `note`.
+    std::string unless_symbol;   ///< No gap if some unit instruments this function.
+    std::string header;          ///< Holds a loop that `--include` would make visible.
+    unsigned if_branch = none;   ///< A gap only if the user's compiler took this `#if` branch,
+    unsigned unless_branch = none;  ///< or only if it did not take this one.
+    std::string note;  ///< For the kernels that reach it.
+  };
+  struct Loop {
+    unsigned place = 0;
+    LoopRole role{};
+    std::vector<unsigned> entries;  ///< Counters whose sum is the number of executions.
+    unsigned trips = none;          ///< Counter of the body.
+    unsigned iterations = none;     ///< Counter of the innermost body of the perfect nest.
+  };
+  struct Kernel {
+    std::string name;
+    unsigned place = 0;
+    bool shared = false;  ///< Every thread of a team enters it, for one rep.
+  };
+  struct Site {
+    unsigned place = 0;
+    AccessMode mode{};
+  };
+
+  std::vector<File> files;
+  std::vector<Place> places;
+  std::vector<Named> functions, arrays;
+  std::vector<Row> rows;
+  std::vector<Gap> gaps;
+  std::vector<Loop> loops;
+  std::vector<Kernel> kernels;
+  std::vector<Site> sites;
+};
+
+std::string to_text(const Table& table);
+Table table_from_text(std::string_view text);
+
+}  // namespace opcount
