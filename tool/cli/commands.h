@@ -13,7 +13,10 @@ constexpr int exit_run_failed = 125;
 struct Session {
   std::vector<std::string> after_dashes;  ///< What follows `--`: compiler flags, or a compiler command.
   int status = 0;
+  int failure_status = exit_bad_input;  ///< For an InputError.
 };
+
+void add_instrument_commands(CLI::App& app, Session& session);
 
 /// The commands that read counts.json.
 void add_view_commands(CLI::App& app, Session& session);

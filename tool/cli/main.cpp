@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
                "count-instrument");
   app.set_version_flag("--version", OPCOUNT_VERSION);
   app.require_subcommand(0, 1);
+  opcount::add_instrument_commands(app, session);
   opcount::add_view_commands(app, session);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
@@ -23,7 +24,7 @@ int main(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : opcount::exit_bad_input;
   } catch (const opcount::InputError& error) {
     std::cerr << "count-instrument: " << error.what() << '\n';
-    return opcount::exit_bad_input;
+    return session.failure_status;
   }
   return session.status;
 }

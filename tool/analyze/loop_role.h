@@ -1,0 +1,22 @@
+// A loop statement -> the part it plays in a kernel.
+#pragma once
+#include "analyze/effects.h"
+
+namespace opcount {
+
+const clang::Stmt* body_of(const clang::Stmt& loop);
+
+/// The variable that a `for` declares, or else the one that its header sets or steps; null if there is none.
+const clang::VarDecl* variable_of_loop(const clang::Stmt& loop);
+
+/// The loop that is all of `body`, under any braces, attributes and directives; null if there is none.
+const clang::Stmt* only_loop_in(const clang::Stmt* body, const clang::ASTContext& context);
+
+/// Of a loop that no team shares. A mark at `first_token` outranks its shape.
+LoopRole role_of(const clang::Stmt& loop, unsigned first_token, const Unit& unit, const Patterns& patterns,
+                 EffectAnalysis& effects);
+
+/// The role that serves two instantiations of one loop.
+LoopRole merged_role(LoopRole a, LoopRole b);
+
+}  // namespace opcount

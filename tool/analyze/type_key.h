@@ -1,0 +1,16 @@
+// A type -> the numbers that the user's compiler will compute for it in template_probes.h.
+#pragma once
+#include "parse/clang.h"
+#include "plan/plan.h"
+
+namespace opcount {
+
+TypeKey key_of(clang::QualType type, const clang::ASTContext& context);
+
+/// Of `decltype(expression)`.
+TypeKey key_of(const clang::Expr& expression, const clang::ASTContext& context);
+
+/// Of `__opcount_keyed<value>`.
+TypeKey key_of_value(unsigned value);
+
+}  // namespace opcount

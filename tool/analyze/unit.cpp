@@ -1,0 +1,163 @@
+#include "analyze/unit.h"
+
+namespace opcount {
+
+using namespace clang;
+
+namespace {
+
+/// The statement with which this one ends, where it has no closing token of its own.
+const Stmt* last_part(const Stmt& statement) {
+  if (const auto* branch = dyn_cast<IfStmt>(&statement)) return branch->getElse() ? branch->getElse() : branch->getThen();
+  if (const auto* directive = dyn_cast<OMPExecutableDirective>(&statement)) return statement_under(*directive);
+  if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getBody();
+  if (const auto* loop = dyn_cast<CXXForRangeStmt>(&statement)) return loop->getBody();
+  if (const auto* loop = dyn_cast<WhileStmt>(&statement)) return loop->getBody();
+  if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return choice->getBody();
+  if (const auto* label = dyn_cast<SwitchCase>(&statement)) return label->getSubStmt();
+  if (const auto* label = dyn_cast<LabelStmt>(&statement)) return label->getSubStmt();
+  if (const auto* attributed = dyn_cast<AttributedStmt>(&statement)) return attributed->getSubStmt();
+  return nullptr;
+}
+
+/// The end of the statement that starts at `token`, by its tokens alone. An instantiation needs this, since
+/// it lacks the branch that `if constexpr` discarded.
+unsigned end_by_tokens(const Source& source, unsigned token) {
+  const auto text = [&](unsigned at) { return source.text_of(at); };
+  const auto closing = [&](unsigned at) {
+    for (int depth = 0; at < source.tokens.size(); ++at) {
+      depth += (text(at) == "(" || text(at) == "{" || text(at) == "[") - (text(at) == ")" || text(at) == "}" || text(at) == "]");
+      if (depth == 0) break;
+    }
+    return at;
+  };
+  const std::string_view first = text(token);
+  if (token >= source.tokens.size()) return none;
+  if (first.empty()) return end_by_tokens(source, token + 1);
+  if (first == "{") return closing(token);
+  if (first == "[" && text(token + 1) == "[") return end_by_tokens(source, closing(token) + 1);
+  if (first == "if" || first == "for" || first == "while" || first == "switch") {
+    unsigned header = token + 1;
+    while (text(header) == "constexpr" || text(header) == "consteval" || text(header) == "!") ++header;
+    const unsigned end = end_by_tokens(source, text(header) == "(" ? closing(header) + 1 : header);
+    return first == "if" && text(end + 1) == "else" ? end_by_tokens(source, end + 2) : end;
+  }
+  if (first == "try" || first == "catch") {
+    const unsigned end = closing(first == "try" ? token + 1 : closing(token + 1) + 1);
+    return text(end + 1) == "catch" ? end_by_tokens(source, end + 1) : end;
+  }
+  if (first == "do") token = end_by_tokens(source, token + 1) + 1;
+  while (token < source.tokens.size() && text(token) != ";") token = closing(token) + 1;
+  return token < source.tokens.size() ? token : none;
+}
+
+}  // namespace
+
+TokenRange Unit::statement_range(const Stmt& statement) const {
+  const auto* attributed = dyn_cast<AttributedStmt>(&statement);
+  // The attribute may be a pragma, which has no token.
+  TokenRange range = attributed ? statement_range(*attributed->getSubStmt()) : range_of(statement);
+  if (range.first == none) return {};
+  const auto* branch = dyn_cast<IfStmt>(&statement);
+  const Stmt* last = last_part(statement);
+  if (branch && branch->isConstexpr())
+    range.last = end_by_tokens(source, range.first);
+  else if (last)
+    range.last = statement_range(*last).last;
+  else if (isa<OMPExecutableDirective>(statement))
+    range.last = range.first;
+  else if (!isa<CompoundStmt, CXXTryStmt, NullStmt>(statement) && (range.last == none || source.text_of(range.last) != ";"))
+    range.last = range.last != none && source.text_of(range.last + 1) == ";" ? range.last + 1 : end_by_tokens(source, range.first);
+
+  while (range.first > 0) {
+    unsigned before = range.first - 1;
+    const bool after_attribute = before > 0 && source.text_of(before) == "]" && source.text_of(before - 1) == "]";
+    if (!after_attribute && source.text_of(before) != "__extension__") break;
+    while (after_attribute && before > 0 && !(source.text_of(before) == "[" && source.text_of(before + 1) == "[")) --before;
+    range.first = before;
+  }
+  return range;
+}
+
+bool Unit::is_instrumented(const FunctionDecl& function) const {
+  const FunctionDecl* written = function.getTemplateInstantiationPattern();
+  const Stmt* body = (written ? written : &function)->getBody(written);
+  return body && !written->isDefaulted() && !written->isImplicit() && token_at(body->getBeginLoc()) != none;
+}
+
+bool Unit::is_system(const Decl& declaration) const {
+  return llvm::any_of(declaration.redecls(), [&](const Decl* each) {
+    return each->getLocation().isValid() && sources.isInSystemHeader(sources.getExpansionLoc(each->getLocation()));
+  });
+}
+
+StringRef Unit::header_of(const Decl& declaration) const {
+  const Decl* first = &declaration;
+  for (const Decl* each : declaration.redecls())
+    if (!each->isImplicit() && (first->isImplicit() || each->getLocation() < first->getLocation())) first = each;
+  const unsigned file = first->getLocation().isValid() ? tokens.file_of(first->getLocation()) : none;
+  return file == none ? StringRef() : StringRef(source.files[file].path);
+}
+
+StringRef Unit::compilers_macro_at(SourceLocation location) const {
+  StringRef name;
+  while (location.isMacroID()) {
+    if (sources.isMacroArgExpansion(location)) {
+      location = sources.getImmediateSpellingLoc(location);
+      continue;
+    }
+    const unsigned home = tokens.file_of(sources.getSpellingLoc(location));
+    if (home == none || !source.files[home].is_compilers) break;
+    name = Lexer::getImmediateMacroName(location, sources, context.getLangOpts());
+    location = sources.getImmediateExpansionRange(location).getBegin();
+  }
+  return name;
+}
+
+std::string Unit::symbol_of(const FunctionDecl& function) const { return ASTNameGenerator(context).getName(&function); }
+
+StringRef plain_name(const NamedDecl& declaration) { return declaration.getIdentifier() ? declaration.getName() : ""; }
+
+std::string qualified_name(const NamedDecl& declaration) {
+  std::string name = declaration.getNameAsString();
+  if (const auto* function = dyn_cast<FunctionDecl>(&declaration); function && isLambdaCallOperator(function)) name = "lambda";
+  for (const DeclContext* scope = declaration.getDeclContext(); scope; scope = scope->getParent()) {
+    const auto* named = dyn_cast<NamedDecl>(scope);
+    if (named && isa<FunctionDecl>(named)) return qualified_name(*named) + "::" + name;
+    if (named && named->getIdentifier() && !scope->isInlineNamespace()) name = named->getName().str() + "::" + name;
+  }
+  return name;
+}
+
+bool is_standard(const Decl& declaration) {
+  StringRef outermost;
+  for (const DeclContext* scope = declaration.getDeclContext(); scope; scope = scope->getParent())
+    if (const auto* space = dyn_cast<NamespaceDecl>(scope)) outermost = space->getName();
+  return outermost == "std" || outermost == "__gnu_cxx";
+}
+
+const Stmt* statement_under(const OMPExecutableDirective& directive) {
+  if (directive.isStandaloneDirective()) return nullptr;
+  const Stmt* statement = directive.getRawStmt();
+  if (const auto* canonical = dyn_cast<OMPCanonicalLoop>(statement)) return canonical->getLoopStmt();
+  return statement;
+}
+
+void for_each_node(const Stmt* root, bool into_lambdas, llvm::function_ref<void(const Stmt&)> visit) {
+  if (!root) return;
+  visit(*root);
+  if (const auto* directive = dyn_cast<OMPExecutableDirective>(root))
+    return for_each_node(statement_under(*directive), into_lambdas, visit);
+  if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(root)) return for_each_node(argument->getExpr(), into_lambdas, visit);
+  if (const auto* member = dyn_cast<CXXDefaultInitExpr>(root)) return for_each_node(member->getExpr(), into_lambdas, visit);
+  const auto* lambda = dyn_cast<LambdaExpr>(root);
+  for (const Stmt* child : root->children())
+    if (into_lambdas || !lambda || child != lambda->getBody()) for_each_node(child, into_lambdas, visit);
+}
+
+const VarDecl* variable_of(const Expr* expression) {
+  const auto* name = dyn_cast_or_null<DeclRefExpr>(expression ? expression->IgnoreParenImpCasts() : nullptr);
+  return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+}
+
+}  // namespace opcount

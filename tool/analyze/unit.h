@@ -1,0 +1,61 @@
+// The parsed unit, and the questions that every part of the analysis asks of it.
+#pragma once
+#include <string>
+
+#include "parse/parse.h"
+#include "parse/token_index.h"
+
+namespace opcount {
+
+class Unit {
+ public:
+  Unit(const ParsedUnit& parsed, const Options& options)
+      : source(parsed.source),
+        tokens(parsed.tokens),
+        context(parsed.context),
+        sources(parsed.context.getSourceManager()),
+        options(options) {}
+
+  unsigned token_at(clang::SourceLocation location) const { return tokens.token_at(location); }
+  TokenRange range_of(const clang::Stmt& node) const { return tokens.range_of(node.getSourceRange()); }
+  /// With its attributes, its OpenMP pragma and its semicolon.
+  TokenRange statement_range(const clang::Stmt& statement) const;
+
+  /// Whether its body is, or would be if instantiated, text in an instrumented file.
+  bool is_instrumented(const clang::FunctionDecl& function) const;
+  bool is_system(const clang::Decl& declaration) const;
+  /// The path of the file that declares it first.
+  llvm::StringRef header_of(const clang::Decl& declaration) const;
+
+  /// The outermost macro from the compiler's own headers in whose body `location` lies, or "".
+  /// The user's compiler may have a function by that name instead.
+  llvm::StringRef compilers_macro_at(clang::SourceLocation location) const;
+
+  std::string symbol_of(const clang::FunctionDecl& function) const;
+
+  const Source& source;
+  const TokenIndex& tokens;
+  clang::ASTContext& context;
+  const clang::SourceManager& sources;
+  const Options& options;
+};
+
+/// Without template arguments, or anonymous and inline namespaces. A lambda is called `lambda`.
+std::string qualified_name(const clang::NamedDecl& declaration);
+
+/// A plain name such as `sqrt`, or "" for an operator, a constructor and the like.
+llvm::StringRef plain_name(const clang::NamedDecl& declaration);
+
+/// In `std`, or in one of the namespaces where the standard library keeps its workings.
+bool is_standard(const clang::Decl& declaration);
+
+/// The statement as written under an OpenMP directive, or null for one that stands alone.
+const clang::Stmt* statement_under(const clang::OMPExecutableDirective& directive);
+
+/// Calls `visit` for `root` and all below it, for the bodies of lambdas only if `into_lambdas`.
+void for_each_node(const clang::Stmt* root, bool into_lambdas, llvm::function_ref<void(const clang::Stmt&)> visit);
+
+/// The variable that `expression` names, or null.
+const clang::VarDecl* variable_of(const clang::Expr* expression);
+
+}  // namespace opcount

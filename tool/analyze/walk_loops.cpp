@@ -1,0 +1,214 @@
+#include "analyze/loop_role.h"
+#include "analyze/sweeps.h"
+#include "analyze/walker.h"
+
+namespace opcount {
+
+using namespace clang;
+
+namespace {
+
+Loop::Form form_of(const Stmt& loop) {
+  using enum Loop::Form;
+  return isa<ForStmt>(loop) ? For : isa<CXXForRangeStmt>(loop) ? RangeFor : isa<WhileStmt>(loop) ? While : Do;
+}
+
+LoopRole role_under(const OMPLoopBasedDirective& directive) {
+  return isa<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective>(directive) ? LoopRole::Shared : LoopRole::Team;
+}
+
+/// A private copy of an array or a struct has another address in each thread.
+bool privatises_memory(const OMPLoopBasedDirective& directive) {
+  return llvm::any_of(directive.clauses(), [](const OMPClause* clause) {
+    const auto* fallback = dyn_cast<OMPDefaultClause>(clause);
+    if (fallback) return fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_none && fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_shared;
+    return isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause, OMPLinearClause>(clause) &&
+           llvm::any_of(clause->children(), [](const Stmt* item) {
+             const VarDecl* variable = variable_of(cast<Expr>(item));
+             return !variable || !variable->getType()->isScalarType();
+           });
+  });
+}
+
+void keep_common(std::set<TokenRange>& kept, const std::set<TokenRange>& other) {
+  std::erase_if(kept, [&](TokenRange range) { return !other.contains(range); });
+}
+
+}  // namespace
+
+void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsigned depth) {
+  Scope& scope = *scope_;
+  const bool is_first = !scope.node.loop;
+  Loop& info = is_first ? scope.node.loop.emplace() : *scope.node.loop;
+  const unsigned keyword = unit_.token_at(loop.getBeginLoc());
+  const LoopRole role = directive && is_team_loop(*directive) ? role_under(*directive)
+                                                              : role_of(loop, scope.node.range.first, unit_, patterns_, effects_);
+  info.role = is_first ? role : merged_role(info.role, role);
+  info.where = *(scope.node.hit_line = unit_.source.tokens[keyword].where);
+  scope.node.hit_token = std::min(scope.node.hit_token, keyword);
+  describe(info, loop);
+  header(loop);
+  scope.node.is_declaration = false;
+
+  const Stmt* body = body_of(loop);
+  const Stmt* inner = only_loop_in(body, unit_.context);
+  info.nests_perfectly = inner != nullptr;
+  Jumps inside;
+  if (directive) canonical_header(info, loop);
+  if (directive && depth < directive->getLoopsNumber() && inner) {
+    info.collapses_next = true;
+    Scope next(*this, scope.node.child(unit_.statement_range(*inner), Entry::Body));
+    this->loop(*inner, directive, depth + 1);
+    info.can_be_replayed &= next.node.loop->can_be_replayed;
+    inside = next.jumps;
+  } else if (directive && depth < directive->getLoopsNumber()) {
+    gap(loop.getBeginLoc(), {"a collapsed OpenMP nest that is not perfect"});
+  } else {
+    inside = statement(body, Entry::Body);
+    if (Node* node = scope.node.child_by(Entry::Body); node && directive) node->starts_thread = true;
+    info.claims_independence |= directive && (isOpenMPSimdDirective(directive->getDirectiveKind()) || directive->hasClausesOfKind<OMPOrderClause>() ||
+                                              isOpenMPGenericLoopDirective(directive->getDirectiveKind()));
+  }
+  info.body_escapes |= inside.leaves || inside.breaks || inside.has_label || inside.has_case;
+  inside.breaks = inside.continues = false;
+  scope.jumps |= inside;
+  merge_sweeps(info, loop, directive, is_first);
+}
+
+void Walker::describe(Loop& info, const Stmt& loop) {
+  info.form = form_of(loop);
+  bool suspends = false;
+  for_each_node(&loop, false, [&](const Stmt& node) { suspends |= isa<CoroutineSuspendExpr>(node); });
+  if (suspends || is_jumped_into(scope_->node.range)) {
+    info.guarded = false;
+    gap(loop.getBeginLoc(), {.reason = "", .note = "the loop at " + unit_.source.name_of(info.where) + " is no launch, as a jump or a coroutine may enter it"});
+  }
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) info.header = unit_.tokens.range_of({range->getForLoc(), range->getRParenLoc()});
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  if (!counted || !counted->getCond() || !counted->getInc()) return;
+  info.header = unit_.tokens.range_of({counted->getForLoc(), counted->getRParenLoc()});
+  info.condition = unit_.range_of(*counted->getCond());
+  info.step = unit_.range_of(*counted->getInc());
+  info.init = {unit_.token_at(counted->getLParenLoc()) + 1, info.condition.first - 1};
+  const VarDecl* variable = variable_of_loop(loop);
+  if (!variable || info.init.contains(unit_.token_at(variable->getLocation()))) return;
+  info.outer_variable = variable->getName();
+  unsigned mentions = 0;
+  for_each_node(counted->getInit(), false, [&](const Stmt& node) { mentions += isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable; });
+  info.init_sets_variable = mentions == 1 && !isa<DeclStmt>(counted->getInit()) && variable->getType()->isScalarType();
+}
+
+void Walker::header(const Stmt& loop) {
+  if (const auto* counted = dyn_cast<ForStmt>(&loop)) {
+    if (counted->getInit()) contents(*counted->getInit());
+    header_part(counted->getConditionVariable() ? static_cast<const Stmt*>(counted->getConditionVariableDeclStmt()) : counted->getCond(), Entry::Condition);
+    header_part(counted->getInc(), Entry::Step);
+  } else if (const auto* plain = dyn_cast<WhileStmt>(&loop)) {
+    header_part(plain->getConditionVariable() ? static_cast<const Stmt*>(plain->getConditionVariableDeclStmt()) : plain->getCond(), Entry::Condition);
+  } else if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
+    if (range->getInit()) contents(*range->getInit());
+    value(range->getRangeInit());
+    hidden_header(*range);
+  } else {
+    header_part(cast<DoStmt>(loop).getCond(), Entry::Condition);
+  }
+}
+
+void Walker::header_part(const Stmt* part, Entry entry) {
+  const TokenRange range = part ? unit_.range_of(*part) : TokenRange{};
+  if (!range) return;
+  Scope& outer = *scope_;
+  Scope scope(*this, outer.node.child(range, entry));
+  contents(*part);
+  const auto* declared = dyn_cast<DeclStmt>(part);
+  set_anchor(declared ? cast<VarDecl>(declared->getSingleDecl())->getInit() : cast<Expr>(part));
+  outer.jumps |= scope.jumps;
+}
+
+/// An iterator whose operators are not instrumented counts as a pointer would.
+void Walker::hidden_header(const CXXForRangeStmt& loop) {
+  Scope& outer = *scope_;
+  const SourceLocation colon = loop.getColonLoc();
+  const auto enter = [&](Scope& scope) { scope.visit.features = outer.visit.features; };
+  const auto hidden = [&](const Expr* expression, Entry entry, Op op) {
+    Scope scope(*this, outer.node.child(outer.node.range, entry));
+    enter(scope);
+    const Effects effects = effects_.of(expression);
+    if (!effects.counts) count(colon, operation(Type::Ptr, op));
+    outer.jumps.leaves |= effects.leaves;
+  };
+  outer.jumps.leaves |= effects_.of(loop.getBeginStmt()).leaves || effects_.of(loop.getEndStmt()).leaves;
+  hidden(loop.getCond(), Entry::Condition, Op::Ne);
+  hidden(loop.getInc(), Entry::Step, Op::PreInc);
+
+  const VarDecl& variable = *loop.getLoopVariable();
+  const TokenRange declaration{unit_.token_at(variable.getBeginLoc()), unit_.token_at(colon) - 1};
+  if (!declaration || !variable.getInit()) return;
+  Scope scope(*this, outer.node.child(declaration, Entry::Element));
+  enter(scope);
+  outer.node.loop->body_escapes |= effects_.of(loop.getLoopVarStmt()).leaves;
+  outer.jumps.leaves |= outer.node.loop->body_escapes;
+  count(colon, variable.getType(), Op::Copy);
+  for (const Expr* step = variable.getInit(); step;) {
+    const auto* cast = dyn_cast<ImplicitCastExpr>(step);
+    const auto* construction = dyn_cast<CXXConstructExpr>(step);
+    const bool copies = construction && copies_bytes(*construction->getConstructor(), unit_);
+    const Expr* next = cast ? cast->getSubExpr() : construction && construction->getNumArgs() > 0 ? construction->getArg(0)
+                       : isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(step) ? clang::cast<Expr>(*step->child_begin()) : nullptr;
+    if (cast) convert(colon, next->getType(), cast->getType());
+    if ((copies || (cast && cast->getCastKind() == CK_LValueToRValue)) && is_access(next)) {
+      count_access(colon, AccessMode::Read, next->getType());
+      add_access(declaration, {Access::Form::Element, AccessMode::Read, where(colon)});
+    }
+    step = next;
+  }
+}
+
+void Walker::canonical_header(Loop& info, const Stmt& loop) {
+  llvm::SmallVector<const Expr*> operands;
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) operands.push_back(range->getRangeInit());
+  if (const auto* counted = dyn_cast<ForStmt>(&loop)) {
+    const VarDecl* variable = variable_of_loop(loop);
+    if (variable && info.outer_variable.empty()) operands.push_back(variable->getInit());
+    const auto add_operands = [&](const Stmt* part, const auto& self) -> void {
+      const Expr* expression = dyn_cast_or_null<Expr>(part);
+      if (!expression || variable_of(expression) == variable) return;
+      const auto* binary = dyn_cast<BinaryOperator>(expression->IgnoreParenImpCasts());
+      bool has_variable = false;
+      for_each_node(expression, false, [&](const Stmt& node) { has_variable |= isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable; });
+      if (!has_variable) return operands.push_back(expression);
+      if (binary) self(binary->getLHS(), self), self(binary->getRHS(), self);
+    };
+    for (const Stmt* part : std::initializer_list<const Stmt*>{counted->getInit(), counted->getCond(), counted->getInc()})
+      add_operands(part, add_operands);
+  }
+  bool is_pure = !unit_.source.has_conditional(info.header);
+  for (const Expr* operand : operands) {
+    const Effects effects = effects_.of(operand);
+    is_pure &= !effects.unknown && effects.stores.empty();
+    for_each_node(operand, false, [&](const Stmt& node) { is_pure &= !target_of(node); });
+    if (effects.counts || effects.unknown) info.counting_operands.insert(unit_.range_of(*operand));
+  }
+  info.can_be_replayed = is_pure && (info.can_be_replayed || !info.is_canonical);
+  info.is_canonical = true;
+}
+
+void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirective* directive, bool is_first) {
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  // The thread that reaches the loop marks all of it, so the others must have the same addresses.
+  const bool suits_team = !directive || (directive->getLoopsNumber() == 1 && info.role != LoopRole::Shared && !privatises_memory(*directive));
+  const bool is_wanted = unit_.options.footprints() && unit_.options.sweeps && (is_first || info.sweeps);
+  std::optional<Sweeps> found;
+  if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes && info.init && !wrapping_.touches(scope_->node.range))
+    found = find_sweeps(*counted, *owner_, unit_, effects_);
+  if (!found || is_first) {
+    info.sweeps = std::move(found);
+    return;
+  }
+  keep_common(info.sweeps->in_body, found->in_body);
+  keep_common(info.sweeps->in_condition, found->in_condition);
+  // A declaration that is harmless in one instantiation may call code in another.
+  if (info.sweeps->locals != found->locals) info.sweeps.reset();
+}
+
+}  // namespace opcount

@@ -1,0 +1,17 @@
+// Where the runtime is, and the flags that find it. The build tree and an installation have one layout.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace opcount {
+
+std::vector<std::string> runtime_cflags();
+
+/// They go after the objects. Their spelling suits GCC, Clang and nvcc alike.
+std::vector<std::string> runtime_libs();
+
+/// The words as one line for a shell, quoted where they need it.
+std::string shell_line(const std::vector<std::string>& words);
+
+}  // namespace opcount

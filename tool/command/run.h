@@ -1,0 +1,26 @@
+// Instruments sources, builds them and runs the program.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "parse/parse.h"
+
+namespace opcount {
+
+struct RunRequest {
+  std::vector<std::string> files, flags, arguments;
+  std::string compiler;  ///< If empty: $CC or `cc` for C alone, otherwise $CXX or `c++`.
+  std::filesystem::path output = "counts.json";
+  unsigned jobs = 1;
+};
+
+struct RunResult {
+  int status = 0;                ///< The program's.
+  std::filesystem::path counts;  ///< Empty if this run wrote none.
+};
+
+/// Throws InputError if the program cannot be built.
+RunResult build_and_run(const RunRequest& request, const Options& options);
+
+}  // namespace opcount

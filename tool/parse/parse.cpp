@@ -1,0 +1,87 @@
+#include "parse/parse.h"
+
+#include <exception>
+
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "parse/clang_flags.h"
+#include "parse/recorder.h"
+#include "support/error.h"
+
+namespace opcount {
+namespace {
+
+using Use = std::function<void(const ParsedUnit&)>;
+
+class Action : public clang::ASTFrontendAction {
+ public:
+  Action(const CompileCommand& command, const Options& options, const Use& use)
+      : command_(command), options_(options), use_(use) {}
+
+  std::exception_ptr failure;
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
+    auto recorder = std::make_unique<Recorder>(compiler.getPreprocessor(), command_.directory, options_);
+    recorder_ = recorder.get();
+    compiler.getPreprocessor().addPPCallbacks(std::move(recorder));
+    return std::make_unique<clang::ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    clang::ASTFrontendAction::ExecuteAction();
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    if (compiler.getDiagnostics().hasErrorOccurred()) return;
+    // Clang's own frames are not built to be unwound.
+    try {
+      use_({recorder_->finish(), recorder_->tokens(), compiler.getASTContext()});
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }
+
+  const CompileCommand& command_;
+  const Options& options_;
+  const Use& use_;
+  Recorder* recorder_ = nullptr;
+};
+
+}  // namespace
+
+void parse(const CompileCommand& command, const Options& options, const Use& use) {
+  const std::vector<std::string> words = clang_command(command);
+  std::vector<const char*> arguments;
+  arguments.reserve(words.size());
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+
+  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
+  if (const std::error_code failure = files->setCurrentWorkingDirectory(command.directory))
+    throw InputError("cannot enter " + command.directory + ": " + failure.message());
+
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+  clang::DiagnosticOptions style;
+  clang::TextDiagnosticPrinter printer(stream, style);
+  clang::CreateInvocationOptions setup;
+  setup.VFS = files;
+  setup.Diags = clang::CompilerInstance::createDiagnostics(*files, style, &printer, /*ShouldOwnClient=*/false);
+  setup.Diags->setIgnoreAllWarnings(true);
+
+  Action action(command, options, use);
+  bool compiled = false;
+  if (std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(arguments, setup)) {
+    invocation->getFrontendOpts().DisableFree = false;
+    clang::CompilerInstance compiler(invocation);
+    compiler.setVerboseOutputStream(llvm::nulls());
+    compiler.createVirtualFileSystem(files);
+    compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
+    compiled = !setup.Diags->hasErrorOccurred() && compiler.ExecuteAction(action);
+  }
+  if (action.failure) std::rethrow_exception(action.failure);
+  if (!compiled) throw InputError(command.file + " does not compile:\n" + llvm::StringRef(messages).rtrim().str());
+}
+
+}  // namespace opcount

@@ -1,0 +1,26 @@
+// What the user asked to have counted.
+#pragma once
+#include <string>
+#include <vector>
+
+namespace opcount {
+
+struct Options {
+  enum class Level { Ops, Memory };
+  enum class Wrap { Needed, All };
+
+  Level level = Level::Memory;
+  Wrap wrap = Wrap::Needed;
+  std::vector<std::string> kernels, steps, includes, excludes;
+  bool sweeps = true;  ///< Mark affine accesses as ranges, outside their loop.
+
+  bool footprints() const { return level != Level::Ops; }
+
+  /// `paths` are the names of one file: as it was found, and with its links resolved.
+  bool instruments(const std::vector<std::string>& paths, bool is_system) const;
+};
+
+/// As in the shell, except that `*` also crosses `/` and `::`.
+bool matches_glob(const std::string& glob, const std::string& text);
+
+}  // namespace opcount

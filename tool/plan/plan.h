@@ -1,0 +1,210 @@
+// What a unit's code counts, as plain data. A function is a tree of nodes, each a piece of code that runs
+// as a whole. A template's instantiations share one tree, and each adds a visit to the nodes that it has.
+#pragma once
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "plan/source.h"
+#include "table/table.h"
+
+namespace opcount {
+
+/// An `#if` branch: a file, and the directive that opens it.
+using Branch = std::pair<unsigned, unsigned>;
+
+/// Work that cannot be counted; see Table::Gap.
+struct Gap {
+  std::string reason, unless_symbol = {}, header = {}, note = {};
+  std::optional<Branch> if_taken = {}, unless_taken = {};
+  auto operator<=>(const Gap&) const = default;
+};
+
+struct Item {
+  Where where;
+  Quantity quantity{};
+  const Gap* gap = nullptr;  ///< Instead of a quantity; one of Plan::gaps.
+
+  bool operator==(const Item&) const = default;
+  bool operator<(const Item& other) const {
+    if (gap != other.gap && where == other.where) return gap && other.gap ? *gap < *other.gap : !gap;
+    return std::tie(where, quantity) < std::tie(other.where, other.quantity);
+  }
+};
+
+using Tally = std::map<Item, std::uint64_t>;
+
+/// An access whose address a footprint needs. The form says what the tokens that it is keyed by are.
+struct Access {
+  enum class Form {
+    Object,      ///< The accessed lvalue.
+    ObjectAsIs,  ///< The same, of a type whose attributes a template would lose.
+    Part,        ///< An lvalue that holds the bytes, such as a bit-field's struct.
+    Pointer,     ///< A pointer to what holds them.
+    Arrow,       ///< An object whose `operator->` gives that pointer.
+    Member,      ///< A member of the implicit `this`.
+    Element,     ///< The declaration of a range-for's variable.
+  };
+
+  Form form{};
+  AccessMode mode{};
+  Where where;
+  std::uint64_t offset = 0, size = 0;  ///< Not for a whole object.
+
+  bool is_of_pointee() const { return form == Form::Pointer || form == Form::Arrow || form == Form::Member; }
+  auto operator<=>(const Access&) const = default;
+};
+
+/// Something that the user's compiler can name at a node, and that may tell its instantiations apart.
+struct Feature {
+  enum class Kind { Parameter, WrittenType, Expression };
+
+  Kind kind{};
+  std::string parameter;  ///< A template parameter, written as a type.
+  TokenRange range = {};
+  bool is_pack = false;
+  auto operator<=>(const Feature&) const = default;
+};
+
+/// A type as template_probes.h sees it, roughly and in detail; none where that could differ or fail.
+struct TypeKey {
+  unsigned rough = none, detail = none;
+};
+
+/// A pointer that is itself loaded from memory has two probes around the same tokens.
+struct AccessKey {
+  TokenRange range;
+  bool is_of_pointee = false;
+  auto operator<=>(const AccessKey&) const = default;
+};
+
+struct Visit {
+  Tally tally;
+  std::map<AccessKey, Access> accesses;
+  std::map<Feature, std::vector<TypeKey>> features;  ///< A pack has a key for each element.
+};
+
+/// A call to memcpy, memmove or memset.
+struct BlockCopy {
+  TokenRange callee;  ///< With the opening parenthesis.
+  std::string name;
+  Where where;
+  auto operator<=>(const BlockCopy&) const = default;
+};
+
+struct Array {
+  std::string name;  ///< As code after its declaration, or at the unit's end, can write it.
+  Where where;
+  bool is_static = false;
+  bool jumped_over = false;
+  unsigned declared_at = none;  ///< Its offset, at namespace scope.
+  auto operator<=>(const Array&) const = default;
+};
+
+/// The accesses of a `for` loop that can be marked before it, as ranges.
+struct Sweeps {
+  std::set<TokenRange> in_body;       ///< Affine in the loop's variable, and made on every trip.
+  std::set<TokenRange> in_condition;  ///< The same on every trip.
+  std::set<TokenRange> locals;        ///< Declarations in the body that their addresses use.
+};
+
+struct Loop {
+  enum class Form { For, RangeFor, While, Do };
+
+  Form form{};
+  LoopRole role = LoopRole::Launch;
+  Where where;
+  TokenRange header;                  ///< From `for` to `)`.
+  TokenRange init, condition, step;   ///< Of a `for`; `init` has its semicolon.
+  std::string outer_variable;         ///< The loop's variable, if it was declared before the loop,
+  bool init_sets_variable = false;    ///< and whether the header ignores its earlier value.
+  bool guarded = true;                ///< False where a scope cannot be put around it.
+  bool body_escapes = false;          ///< A trip may end other than by reaching the end or `continue`.
+  bool nests_perfectly = false;       ///< Its body is just another loop.
+  bool claims_independence = false;   ///< A pragma lets the compiler ignore dependences.
+  std::optional<Sweeps> sweeps;
+
+  // OpenMP allows no probe in a header, so a copy of it runs before the loop where that is needed.
+  bool is_canonical = false;
+  bool collapses_next = false;
+  bool can_be_replayed = false;
+  std::set<TokenRange> counting_operands;  ///< Of the header: they call code that counts.
+};
+
+struct Node {
+  /// How control gets here from the parent.
+  enum class Entry {
+    InLine,     ///< A statement that runs after the one before it.
+    Body,       ///< A statement that runs any number of times.
+    Operand,    ///< An expression that runs any number of times.
+    StatementExpression,  ///< The block of GNU's `({ ... })`.
+    Replayed,   ///< An lvalue in `omp atomic`, probed in a copy before the pragma.
+    Condition,  ///< Of a loop.
+    Step,       ///< Of a loop.
+    Element,    ///< A range-for's variable, initialised on each trip.
+  };
+  enum class Kind { Plain, Block, SwitchBlock, Label, Continue, Once /* `do { } while (0)` */ };
+
+  Entry entry{};
+  Kind kind = Kind::Plain;
+  TokenRange range;
+  TokenRange anchor;              ///< Of an expression: a part that runs once with it and can follow a comma.
+  std::optional<Where> hit_line;  ///< Of a statement.
+  unsigned hit_token = none;
+  unsigned probes_after = none;  ///< In a block, if not its first token.
+
+  bool leaves = false;   ///< It may end other than by reaching its end.
+  bool entered = false;  ///< A jump may land inside.
+  bool starts_thread = false;
+  bool once_per_team = false;  ///< A whole team passes it, and it counts as if one thread had.
+  bool spawns_tasks = false, has_default_clause = false;
+  bool may_allocate = false;
+  std::string kernel;  ///< The name of the kernel that it is.
+  Where kernel_line;
+  bool kernel_is_shared = false;
+  bool is_declaration = false;
+
+  std::optional<Loop> loop;
+  std::set<BlockCopy> block_copies;
+  std::set<Array> arrays;
+  std::vector<Visit> visits;
+  std::map<std::pair<TokenRange, Entry>, std::unique_ptr<Node>> children;
+
+  Node& child(TokenRange at, Entry how);
+  Node* child_by(Entry how) const;
+};
+
+struct Function {
+  std::string name;
+  Where where;
+  auto operator<=>(const Function&) const = default;
+};
+
+/// A function's body, or an initialiser outside one.
+struct Root {
+  std::optional<Function> function;
+  Node node;
+};
+
+/// Text around some tokens, or in their place.
+struct Edit {
+  TokenRange range;
+  std::string before, after;
+  bool is_statement = false;  ///< `before` goes ahead of any pragma that belongs to the first token.
+  bool replaces = false;
+};
+
+struct Plan {
+  std::map<TokenRange, Root> roots;
+  std::set<Gap> gaps;
+  std::set<Array> arrays;  ///< At namespace scope.
+  std::set<std::string> symbols, matched_patterns;
+  std::vector<Edit> wrapper_edits;  ///< For --wrap=all, outermost first.
+  std::vector<std::string> warnings;
+};
+
+}  // namespace opcount

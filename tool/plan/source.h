@@ -1,0 +1,116 @@
+// A unit as the preprocessor saw it: files, directives, marks, and the tokens that reached the parser.
+#pragma once
+#include <compare>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plan/expansion.h"
+
+namespace opcount {
+
+/// Positions in Source::tokens, both included.
+struct TokenRange {
+  unsigned first = none, last = none;
+
+  explicit operator bool() const { return first != none && last != none && first <= last; }
+  bool contains(unsigned token) const { return first <= token && token <= last; }
+  bool contains(TokenRange other) const { return first <= other.first && other.last <= last; }
+  auto operator<=>(const TokenRange&) const = default;
+};
+
+struct Where {
+  unsigned file = 0, line = 0;
+  auto operator<=>(const Where&) const = default;
+};
+
+struct Token {
+  Where where;              ///< Inside a macro's body, the place of the outermost macro's name.
+  unsigned begin, end;      ///< Offsets of its text, or of the whole invocation that produced it.
+  std::string_view text;    ///< Empty for an OpenMP pragma, which is one token.
+  bool from_macro = false;  ///< `_Pragma` counts as a macro.
+
+  bool is_pragma() const { return text.empty(); }
+};
+
+struct Directive {
+  enum class Kind { If, Else, EndIf, Include, Pragma, FirstInBlockPragma, Other };
+
+  Kind kind;
+  unsigned begin, end;  ///< From the `#` to the start of the next line.
+  bool leads_to_skipped = false;
+  unsigned opener = none;  ///< The If or Else whose branch it lies in, or that it ends.
+
+  bool is_conditional() const { return kind <= Kind::EndIf; }
+};
+
+/// Code between two directives, in a branch that Clang skipped.
+struct SkippedCode {
+  unsigned begin, end;
+  unsigned branch;  ///< The directive that opens it.
+  bool has_statements, starts_a_statement, defines_function;
+};
+
+/// The name of a header in `#include` or `__has_include`, which must still find it from a copy of the file.
+struct HeaderName {
+  unsigned begin, end;  ///< In `#include`, from that word on.
+  std::string written;    ///< With its quotes or angle brackets.
+  std::string path;       ///< Empty if it is not known to exist.
+  unsigned file = none;   ///< The inclusion that it caused, if Clang entered it.
+  bool is_next = false;   ///< `#include_next`.
+  bool is_skipped = false, is_test = false, is_compilers = false;
+};
+
+/// One inclusion of a file.
+struct SourceFile {
+  std::string path, spelling, gcc_spelling;
+  std::string_view text;
+  bool is_system = false, is_compilers = false, instrumented = false;
+  bool can_be_copied = true;  ///< False for the compiler's own headers, and those that -include brings in.
+  std::vector<HeaderName> headers;
+
+  // Only for files that are instrumented.
+  std::vector<Directive> directives;
+  std::vector<SkippedCode> skipped;
+  std::vector<unsigned> written_tokens;  ///< Offsets, outside directives and skipped branches.
+  std::vector<unsigned> line_starts;
+  std::vector<std::pair<unsigned, int>> renumberings;  ///< From this offset on, `#line` adds this much.
+
+  unsigned line_at(unsigned offset) const;
+  unsigned presumed_line_at(unsigned offset) const;
+  std::span<const Directive> directives_between(unsigned begin, unsigned end) const;
+  /// The directive that opens the innermost branch around `offset`, or none.
+  unsigned branch_at(unsigned offset) const;
+  bool has_alternative(unsigned branch) const;
+};
+
+struct Mark {
+  enum class Kind { Kernel, Steps, Launch, Skip };
+
+  Kind kind;
+  std::string name;
+  Where where;
+  unsigned token = none;  ///< The one that follows it.
+};
+
+struct Source {
+  std::vector<SourceFile> files;  ///< The main file is first.
+  std::vector<Token> tokens;      ///< Those of instrumented files.
+  std::vector<Mark> marks;
+  std::vector<std::string> warnings;
+  bool is_cxx = false;
+  /// Expands the invocation that produced these tokens.
+  std::function<Expansion(TokenRange)> expand;
+
+  std::string_view text_of(unsigned token) const { return token < tokens.size() ? tokens[token].text : ""; }
+  /// The tokens of the invocation that produced `token`, or just that token.
+  TokenRange group_of(unsigned token) const;
+  /// Whether an `#if`, `#else` or `#endif`, or the edge of a file, lies inside the range.
+  bool has_conditional(TokenRange range) const;
+  std::string name_of(Where where) const { return files[where.file].path + ":" + std::to_string(where.line); }
+};
+
+}  // namespace opcount

@@ -1,0 +1,34 @@
+// Telling a node's visits apart, where a template's instantiations count differently.
+#pragma once
+#include <map>
+#include <span>
+#include <vector>
+
+#include "plan/plan.h"
+
+namespace opcount {
+
+/// The arithmetic of keys, as in template_probes.h.
+constexpr unsigned mix_keys(unsigned a, unsigned b) { return (a * 1021U + b + 1U) % 1000003U; }
+unsigned key_of_list(std::span<const unsigned> keys);
+
+/// What every visit counts.
+Tally common_tally(const std::vector<Visit>& visits);
+Tally without(Tally tally, const Tally& part);
+
+struct Selector {
+  struct Look {
+    Feature feature;
+    bool in_detail = false;
+  };
+
+  std::vector<Look> looks;
+  /// From the key of the looks to a class. A key that visits of different classes share is left out.
+  std::map<unsigned, unsigned> classes;
+  bool is_partial = false;  ///< Some key was left out.
+};
+
+/// Finds few features that separate the visits of different classes; `classes` has one for each visit.
+Selector select_by_features(const std::vector<Visit>& visits, const std::vector<unsigned>& classes);
+
+}  // namespace opcount

@@ -1,0 +1,177 @@
+#include <algorithm>
+#include <utility>
+
+#include "rewrite/lowering.h"
+
+namespace opcount {
+namespace {
+
+using Entry = Node::Entry;
+
+std::vector<unsigned> sum_of(std::vector<unsigned> flow, const std::vector<unsigned>& more) {
+  flow.insert(flow.end(), more.begin(), more.end());
+  return flow;
+}
+
+bool is_by_team(LoopRole role) { return role == LoopRole::Team || role == LoopRole::Shared; }
+
+bool has_text(const std::vector<Edit>& edits) {
+  return std::ranges::any_of(edits, [](const Edit& edit) { return !edit.before.empty() || !edit.after.empty(); });
+}
+
+}  // namespace
+
+void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
+  const Loop& loop = *node.loop;
+  const unsigned index = table_.add_loop(loop.where, loop.role);
+  std::string before;
+  if (loop.guarded && loop.role != LoopRole::Steps && !in_launch_)
+    before = call_of(is_by_team(loop.role) ? "team_loop" : "loop", index) + "; ";
+  const bool was_in_launch = in_launch_;
+  in_launch_ |= loop.guarded && (loop.role == LoopRole::Launch || is_by_team(loop.role));
+
+  loops_.push_back({&loop, {}, {}, {}, {}});
+  if (loop.is_canonical) {
+    bool must_replay = false;
+    const std::string replay = canonical_loop(node, flow, index, must_replay);
+    if (must_replay) before += std::string(node.once_per_team ? "if (__opcount_leads_team()) " : "") + "{ " + replay + "} ";
+  } else {
+    parts(node, flow, before);
+    serial_loop(node, flow, index, edit);
+  }
+  before += sweeps(loops_.back());
+  loops_.pop_back();
+  in_launch_ = was_in_launch;
+
+  if (before.empty() && probes_.edits[edit].before.empty()) return;
+  probes_.edits[edit].before = "{ " + before + probes_.edits[edit].before;
+  probes_.edits[edit].after = " }";
+}
+
+Lowering::Flow Lowering::loop_body(const Node& node, unsigned index, const std::string& first_probes) {
+  const Node* const inner = node.child_by(Entry::Body);
+  if (!inner) return {};
+  const std::size_t element_edit = add_edit(inner->range);
+  const unsigned next_loop = table_.table().loops.size();
+  unsigned trips = none;
+  const Flow at_end = body(*inner, &trips, first_probes + (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
+  const bool has_inner_loop = node.loop->nests_perfectly && next_loop < table_.table().loops.size();
+  table_.loop(index).trips = trips;
+  table_.loop(index).iterations = has_inner_loop ? table_.loop(next_loop).iterations : trips;
+
+  if (const Node* element = node.child_by(Entry::Element)) {
+    const std::string probes = as_statements(count(*element, {trips})) + std::exchange(element_declaration_, "");
+    if (!probes.empty()) probes_.edits[element_edit] = {inner->range, "{ " + probes, " }", true};
+  }
+  return at_end;
+}
+
+void Lowering::header_part(const Node* part, const Flow& flow) {
+  if (!part) return;
+  const std::size_t edit = part->anchor ? add_edit(part->anchor, "", "", /*is_statement=*/false) : 0;
+  const std::vector<std::string> probes = count(*part, flow);
+  if (!probes.empty() && part->anchor) probes_.edits[edit] = {part->anchor, "(" + as_operands(probes), ")"};
+}
+
+void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, std::size_t edit) {
+  const Loop& loop = *node.loop;
+  const Node *const inner = node.child_by(Entry::Body), *const condition = node.child_by(Entry::Condition),
+             *const step = node.child_by(Entry::Step);
+  table_.loop(index).entries = flow;
+  if (!inner) return;
+  const std::size_t end_edit = add_edit(inner->range);
+  Flow back_edges = loop_body(node, index, "");
+
+  std::string at_end;
+  if (!loop.body_escapes && !inner->entered && !source_.has_conditional(inner->range)) {
+    back_edges = {table_.loop(index).trips};
+  } else {
+    if (back_edges.empty()) back_edges = {new_counter(node, at_end)};
+    back_edges = sum_of(back_edges, loops_.back().continues);
+  }
+  const Flow tests = loop.form == Loop::Form::Do ? back_edges : sum_of(flow, back_edges);
+  if (loop.form != Loop::Form::RangeFor) {
+    header_part(condition, tests);
+    header_part(step, back_edges);
+  } else if (condition && step) {
+    // The hidden operations have no text, so their probes go wherever a trip ends.
+    const std::string test = as_statements(count(*condition, tests));
+    const std::string next = as_statements(count(*step, back_edges)) + test;
+    probes_.edits[edit].before += test;
+    at_end += next;
+    for (const Node* jump : loops_.back().continue_statements)
+      if (!next.empty()) add_edit(jump->range, next);
+  }
+  if (!at_end.empty()) probes_.edits[end_edit] = {inner->range, "{ ", " " + at_end + "}", true};
+}
+
+/// Returns a copy of the nest's headers, with their probes.
+std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigned index, bool& must_replay) {
+  const Loop& loop = *node.loop;
+  const Node* const inner = node.child_by(Entry::Body);
+  table_.loop(index).entries = flow;
+  std::string inside;
+  if (!inner) return inside;
+  if (!loop.collapses_next) {
+    loop_body(node, index, "");
+  } else {
+    // The trips of an outer loop are known only from a replay.
+    must_replay |= loop.can_be_replayed;
+    const unsigned trips = new_counter(node, inside), next = table_.add_loop(inner->loop->where, LoopRole::Launch);
+    loops_.push_back({&*inner->loop, {}, {}, {}, {}});
+    inside += canonical_loop(*inner, {trips}, next, must_replay);
+    loops_.pop_back();
+    table_.loop(index).trips = trips;
+    table_.loop(index).iterations = table_.loop(next).iterations;
+  }
+
+  std::vector<Edit> outer = std::exchange(probes_.edits, {});
+  std::string before = own_variable(loop);
+  std::string picks;
+  const Flow trips = {table_.loop(index).trips};
+  parts(node, flow, picks);
+  header_part(node.child_by(Entry::Condition), sum_of(flow, trips));
+  header_part(node.child_by(Entry::Step), trips);
+  const bool has_probes = has_text(probes_.edits) || !picks.empty() || !loop.counting_operands.empty();
+  const std::string header = speller_.copy(loop.header, probes_.edits);
+  probes_.edits = std::move(outer);
+
+  if (loop.can_be_replayed) {
+    must_replay |= has_probes;
+    for (const TokenRange operand : loop.counting_operands) add_edit(operand, "__opcount_unseen(", ")", false);
+  } else if (has_probes || loop.collapses_next) {
+    for (const unsigned counter : flow)
+      table_.add_gap(loop.where, {"an OpenMP loop's header that may have side effects"}, counter);
+  }
+  return before + picks + header + " { " + inside + "} ";
+}
+
+/// A copy of a header must not change the program's variable.
+std::string Lowering::own_variable(const Loop& loop) const {
+  const std::string& name = loop.outer_variable;
+  if (name.empty()) return "";
+  if (loop.init_sets_variable) return "__typeof__(" + name + ") " + name + " = 0; ";
+  return "__typeof__(" + name + ") __opcount_start = " + name + ", " + name + " = __opcount_start; ";
+}
+
+std::string Lowering::sweeps(const OpenLoop& open) const {
+  if (open.swept.empty() && open.constant.empty()) return "";
+  const Loop& loop = *open.loop;
+  const std::string init = speller_.copy(loop.init), step = speller_.copy(loop.step);
+  const std::string variable = own_variable(loop);
+  std::string counting = variable + init + " ";
+  for (const auto& [range, site] : open.constant)
+    counting += "(void)&__opcount_touch_as_is(" + std::to_string(site) + ", " + speller_.copy(range) + "); ";
+  if (open.swept.empty()) return "if (__opcount_sweeping()) { " + counting + "} ";
+
+  counting += "for (; " + speller_.copy(loop.condition) + "; " + step + ") ++__opcount_trips; ";
+  std::string sampling = variable + "for (" + init + " __opcount_sampling(); " + step + ", ++__opcount_trip) { ";
+  for (const TokenRange local : loop.sweeps->locals) sampling += "__attribute__((__unused__)) " + speller_.copy(local) + " ";
+  for (std::size_t at = 0; at < open.swept.size(); ++at) {
+    const auto& [range, site] = open.swept[at];
+    sampling += "__opcount_sweep(" + std::to_string(at) + ", " + std::to_string(site) + ", " + speller_.copy(range) + "); ";
+  }
+  return "if (__opcount_sweeping()) { " + call_of("sweeps", open.swept.size()) + "; { " + counting + "} { " + sampling + "} } } ";
+}
+
+}  // namespace opcount

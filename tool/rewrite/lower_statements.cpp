@@ -1,0 +1,224 @@
+#include <algorithm>
+#include <utility>
+
+#include "rewrite/lowering.h"
+
+namespace opcount {
+namespace {
+
+using Entry = Node::Entry;
+using Kind = Node::Kind;
+
+void find_first_statements(const Node& node, std::map<Where, unsigned>& first) {
+  if (node.hit_line) {
+    unsigned& token = first.try_emplace(*node.hit_line, node.hit_token).first->second;
+    token = std::min(token, node.hit_token);
+  }
+  for (const auto& [key, child] : node.children) find_first_statements(*child, first);
+}
+
+bool is_block(const Node& node) { return node.kind == Kind::Block || node.kind == Kind::SwitchBlock; }
+
+/// The token after which a block's probes go.
+TokenRange opening_of(const Node& block) {
+  const unsigned token = block.probes_after != none ? block.probes_after : block.range.first;
+  return {token, token};
+}
+
+}  // namespace
+
+std::string call_of(const std::string& probe, unsigned number) {
+  return "__opcount_" + probe + "(" + std::to_string(number) + ")";
+}
+
+std::string as_statements(const std::vector<std::string>& probes) {
+  std::string text;
+  for (const std::string& probe : probes) text += probe + "; ";
+  return text;
+}
+
+std::string as_operands(const std::vector<std::string>& probes) {
+  std::string text;
+  for (const std::string& probe : probes) text += "(void)" + probe + ", ";
+  return text;
+}
+
+Probes lower(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
+             TableBuilder& table) {
+  return Lowering(source, plan, options, speller, table).run();
+}
+
+Probes Lowering::run() && {
+  for (const auto& [range, each] : plan_.roots) find_first_statements(each.node, first_statement_);
+  for (const auto& [range, each] : plan_.roots) root(each);
+  remaining_branches();
+  probes_.edits.insert(probes_.edits.end(), plan_.wrapper_edits.begin(), plan_.wrapper_edits.end());
+  return std::move(probes_);
+}
+
+std::size_t Lowering::add_edit(TokenRange range, std::string before, std::string after, bool is_statement) {
+  probes_.edits.push_back({range, std::move(before), std::move(after), is_statement});
+  return probes_.edits.size() - 1;
+}
+
+bool Lowering::has_hits(const Node& node) const {
+  return node.hit_line && first_statement_.at(*node.hit_line) == node.hit_token;
+}
+
+bool Lowering::has_own_counts(const Node& node) const {
+  const auto counts = [](const Visit& visit) { return !visit.tally.empty(); };
+  return has_hits(node) || node.loop || node.kind == Kind::Continue || std::ranges::any_of(node.visits, counts);
+}
+
+unsigned Lowering::new_counter(const Node& node, std::string& probes) {
+  const unsigned counter = table_.add_counter();
+  probes += call_of(node.starts_thread ? "enter" : "hit", counter) + "; ";
+  return counter;
+}
+
+void Lowering::root(const Root& root) {
+  table_.enter(root.function);
+  if (root.node.entry == Entry::Operand) return expression(root.node);
+  has_passed_arrays_ = false;
+  const std::size_t start = add_edit(opening_of(root.node));
+  body(root.node, &root_counters_[root.node.range]);
+  // The outer of two edits closes last, so this goes after the function's other opening probes.
+  if (has_passed_arrays_) probes_.edits[start].after = " " + call_of("local_arrays", start) + ";";
+}
+
+Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::string& first_probes) {
+  const bool has_braces = is_block(node);
+  const std::size_t edit = has_braces ? add_edit(opening_of(node)) : add_edit(node.range, "{ ", " }");
+  std::string probes = first_probes;
+  Flow flow;
+  // A kernel that is a block opens its scope inside its own braces, and counts there.
+  const bool block_is_kernel = has_braces && !node.kernel.empty();
+  const bool was_in_launch = std::exchange(in_launch_, in_launch_ && !block_is_kernel);
+  if (block_is_kernel) probes += call_of("kernel", table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) + "; ";
+  if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
+  if (counter) *counter = flow.front();
+  if (has_braces) {
+    parts(node, flow, probes);
+    flow = block(node, flow);
+    if (!probes.empty()) probes_.edits[edit].after = " " + probes.substr(0, probes.size() - 1);
+  } else {
+    probes_.edits[edit].before += probes;
+    flow = statement(node, flow);
+    // Needless braces could force a macro to be written out.
+    const auto is_empty = [](const Edit& each) { return !each.is_statement || (each.before.empty() && each.after.empty()); };
+    if (probes.empty() && std::all_of(probes_.edits.begin() + edit + 1, probes_.edits.end(), is_empty)) probes_.edits[edit] = {};
+  }
+  in_launch_ = was_in_launch;
+  return flow;
+}
+
+Lowering::Flow Lowering::block(const Node& node, Flow flow) {
+  unsigned previous = opening_of(node).last;
+  const auto advance_to = [&](unsigned next) {
+    between_statements(previous, next);
+    // The user's compiler may take another branch than Clang did.
+    if (source_.has_conditional({previous, next})) flow.clear();
+  };
+  if (node.kind == Kind::SwitchBlock) flow.clear();
+  bool is_reachable = node.kind != Kind::SwitchBlock;
+  for (const auto& [key, child] : node.children) {
+    if (child->entry != Entry::InLine && child->entry != Entry::Body) continue;
+    advance_to(child->range.first);
+    is_reachable |= child->entered;
+    if (child->entry == Entry::Body)
+      body(*child);
+    else if (is_reachable)
+      flow = statement(*child, flow);
+    previous = child->range.last;
+  }
+  advance_to(node.range.last);
+  return flow;
+}
+
+Lowering::Flow Lowering::statement(const Node& node, Flow flow) {
+  if (node.kind == Kind::Label) {
+    const Node* labelled = node.child_by(Entry::InLine);
+    return labelled ? statement(*labelled, {}) : Flow{};
+  }
+  const std::size_t edit = add_edit(node.range);
+  if (node.kernel.empty()) return statement_itself(node, flow, edit);
+
+  const unsigned kernel = table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared);
+  // Braces would end the scope of what a declaration declares.
+  probes_.edits[edit].before = (node.is_declaration ? "" : "{ ") + call_of("kernel", kernel) + "; ";
+  probes_.edits[edit].after = node.is_declaration ? " " + call_of("kernel_end", kernel) + ";" : " }";
+  const bool was_in_launch = std::exchange(in_launch_, false);
+  const bool falls_through = !statement_itself(node, {}, add_edit(node.range)).empty() && !node.leaves && !node.entered;
+  in_launch_ = was_in_launch;
+  return falls_through ? flow : Flow{};
+}
+
+Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size_t edit) {
+  std::string probes;
+  Flow own = node.once_per_team ? Flow{} : flow;
+  if (own.empty() && has_own_counts(node)) {
+    if (node.once_per_team) probes += "if (__opcount_leads_team()) ";
+    own = {new_counter(node, probes)};
+    if (!node.once_per_team) flow = own;
+  }
+  probes_.edits[edit].before = probes;
+  if (node.loop) {
+    loop(node, own, add_edit(node.range));
+  } else {
+    parts(node, own, probes);
+    probes_.edits[edit].before = probes;
+  }
+  name_arrays(node, edit);
+  if (node.kind == Kind::Continue && !loops_.empty()) {
+    loops_.back().continues.insert(loops_.back().continues.end(), flow.begin(), flow.end());
+    loops_.back().continue_statements.push_back(&node);
+  }
+  if (is_block(node)) return block(node, flow);
+
+  if (node.kind == Kind::Once) loops_.emplace_back();
+  for (const auto& [key, child] : node.children)
+    if (child->entry == Entry::Body && !node.loop) body(*child);
+  if (node.kind == Kind::Once) loops_.pop_back();
+  return node.leaves || node.entered || source_.has_conditional(node.range) ? Flow{} : flow;
+}
+
+/// Everything but the statements inside.
+void Lowering::parts(const Node& node, const Flow& flow, std::string& probes) {
+  if (has_hits(node)) table_.add(*node.hit_line, Quantity::Hits, flow);
+  probes += as_statements(count(node, flow));
+  for (const auto& [key, child] : node.children) {
+    if (child->entry != Entry::Replayed) continue;
+    std::vector<Edit> outer = std::exchange(probes_.edits, {});
+    const std::string own = as_statements(count(*child, flow));
+    if (!probes_.edits.empty()) probes += "(void)(" + speller_.copy(child->range, probes_.edits) + "); ";
+    probes += own;
+    probes_.edits = std::move(outer);
+  }
+}
+
+void Lowering::expression(const Node& node) {
+  const std::size_t edit = node.anchor ? add_edit(node.anchor, "", "", /*is_statement=*/false) : 0;
+  std::vector<std::string> probes;
+  Flow flow;
+  if (node.anchor && has_own_counts(node)) {
+    flow = {table_.add_counter()};
+    probes.push_back(call_of(node.starts_thread ? "enter" : "hit", flow.front()));
+    if (has_hits(node)) table_.add(*node.hit_line, Quantity::Hits, flow);
+  }
+  for (std::string& probe : count(node, flow)) probes.push_back(std::move(probe));
+  if (probes.empty() || !node.anchor) return;
+  probes_.edits[edit].before = "(" + as_operands(probes);
+  probes_.edits[edit].after = ")";
+}
+
+void Lowering::name_arrays(const Node& node, std::size_t edit) {
+  for (const Array& array : node.arrays) {
+    std::string probe = array.is_static ? "static_local" : array.jumped_over ? "passed_array" : "local_array";
+    probe += "(" + std::to_string(table_.add_array(array)) + ", ";
+    if (array.is_static) probe += std::to_string(table_.add_counter()) + ", ";
+    probes_.edits[edit].after += " __opcount_" + probe + array.name + ");";
+    has_passed_arrays_ |= array.jumped_over && !array.is_static;
+  }
+}
+
+}  // namespace opcount

@@ -1,0 +1,112 @@
+// Plan -> probes and the table that explains them.
+//
+// Code that must run equally often shares a counter: a statement takes over its predecessor's unless control
+// can leave or enter between the two, and a loop's header is derived from the counters around it.
+#pragma once
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "plan/options.h"
+#include "plan/variants.h"
+#include "rewrite/speller.h"
+#include "rewrite/table_builder.h"
+
+namespace opcount {
+
+/// Text to put at an offset, where there is no token of the parser's to hang it on.
+struct Insertion {
+  unsigned file, offset;
+  std::string text;
+};
+
+struct Probes {
+  std::vector<Edit> edits;
+  std::vector<Insertion> insertions;
+};
+
+Probes lower(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
+             TableBuilder& table);
+
+/// Implemented in lower_*.cpp, by the kind of node.
+class Lowering {
+ public:
+  Lowering(const Source& source, const Plan& plan, const Options& options, const Speller& speller, TableBuilder& table)
+      : source_(source), plan_(plan), options_(options), speller_(speller), table_(table) {}
+
+  Probes run() &&;
+
+ private:
+  /// Counters whose sum is the number of times that control passes a point; empty if none is known.
+  using Flow = std::vector<unsigned>;
+
+  struct OpenLoop {
+    const Loop* loop;  ///< Null for `do { } while (0)`.
+    Flow continues;
+    std::vector<const Node*> continue_statements;
+    std::vector<std::pair<TokenRange, unsigned>> swept, constant;  ///< Accesses and their sites.
+  };
+
+  // lower_statements.cpp
+  void root(const Root& root);
+  Flow statement(const Node& node, Flow flow);
+  Flow statement_itself(const Node& node, Flow flow, std::size_t edit);
+  Flow block(const Node& node, Flow flow);
+  /// Returns the flow at its end; `counter` receives that of its start.
+  Flow body(const Node& node, unsigned* counter = nullptr, const std::string& first_probes = "");
+  void expression(const Node& node);
+  void parts(const Node& node, const Flow& flow, std::string& probes);
+  unsigned new_counter(const Node& node, std::string& probes);
+  void name_arrays(const Node& node, std::size_t edit);
+  bool has_own_counts(const Node& node) const;
+  bool has_hits(const Node& node) const;
+  std::size_t add_edit(TokenRange range, std::string before = "", std::string after = "", bool is_statement = true);
+
+  // lower_loops.cpp
+  void loop(const Node& node, const Flow& flow, std::size_t edit);
+  void serial_loop(const Node& node, const Flow& flow, unsigned index, std::size_t edit);
+  std::string canonical_loop(const Node& node, const Flow& flow, unsigned index, bool& must_replay);
+  Flow loop_body(const Node& node, unsigned index, const std::string& first_probes);
+  void header_part(const Node* part, const Flow& flow);
+  std::string sweeps(const OpenLoop& open) const;
+  std::string own_variable(const Loop& loop) const;
+
+  // lower_sites.cpp
+  /// Adds what the node counts to `flow`, and returns the probes, as expressions, that must run with it.
+  std::vector<std::string> count(const Node& node, const Flow& flow);
+  std::string pick(const Selector& selector, unsigned otherwise, const std::function<unsigned(unsigned)>& number_of) const;
+  void accesses(const Node& node, const Flow& flow);
+  void uniform_access(TokenRange range, const Access& access);
+  void mixed_access(const Node& node, AccessKey key, const Flow& flow);
+  void element_access(const Node& node, const std::string& opening, const std::string& closing);
+  void block_copy(const BlockCopy& copy);
+
+  // lower_branches.cpp
+  void between_statements(unsigned previous, unsigned next);
+  void remaining_branches();
+
+  const Source& source_;
+  const Plan& plan_;
+  const Options& options_;
+  const Speller& speller_;
+  TableBuilder& table_;
+  Probes probes_;
+
+  std::map<Where, unsigned> first_statement_;  ///< Its token, by line.
+  std::deque<OpenLoop> loops_;                 ///< Around the current node, within its function.
+  bool in_launch_ = false;                     ///< Certainly so, if a rep is open.
+  std::string element_declaration_;            ///< Moved from a range-for's header into its body.
+  bool has_passed_arrays_ = false;
+  std::map<TokenRange, unsigned> root_counters_;
+  std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
+};
+
+/// `probes` as statements, and as the left operands of commas.
+std::string as_statements(const std::vector<std::string>& probes);
+std::string as_operands(const std::vector<std::string>& probes);
+std::string call_of(const std::string& probe, unsigned number);
+
+}  // namespace opcount

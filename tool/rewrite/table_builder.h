@@ -1,0 +1,48 @@
+// Numbers the things that probes refer to, and collects what each stands for.
+#pragma once
+#include <map>
+#include <span>
+
+#include "plan/plan.h"
+
+namespace opcount {
+
+class TableBuilder {
+ public:
+  explicit TableBuilder(const Source& source) : source_(source) {}
+
+  /// What is added from now on belongs to this function, or to none.
+  void enter(const std::optional<Function>& function);
+
+  unsigned add_counter() { return counters_++; }
+  /// Each step of each of the counters stands for all of `tally`.
+  void add(const Tally& tally, std::span<const unsigned> counters);
+  void add(Where where, Quantity quantity, std::span<const unsigned> counters);
+  void add_gap(Where where, const Gap& gap, unsigned counter);
+
+  unsigned number_of(const std::optional<Branch>& branch);
+  unsigned place_of(Where where);
+  unsigned add_site(Where where, AccessMode mode);
+  unsigned add_array(const Array& array);
+  unsigned add_kernel(const std::string& name, Where where, bool shared);
+  unsigned add_loop(Where where, LoopRole role);
+  Table::Loop& loop(unsigned index) { return table_.loops[index]; }
+
+  const Table& table() const { return table_; }
+  unsigned counters() const { return counters_; }
+  /// The `#if` branches on which some gap depends, and their numbers.
+  const std::map<Branch, unsigned>& branches() const { return branches_; }
+
+ private:
+  const Source& source_;
+  Table table_;
+  unsigned counters_ = 0;
+  unsigned function_ = none;
+  std::map<std::string, unsigned> files_;
+  std::map<Table::Place, unsigned> places_;
+  std::map<Function, unsigned> functions_;
+  std::map<std::tuple<unsigned, unsigned, Quantity>, std::size_t> rows_;
+  std::map<Branch, unsigned> branches_;
+};
+
+}  // namespace opcount
