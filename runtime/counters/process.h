@@ -55,7 +55,7 @@ class Process {
   TeamFrames team_frames;
   Blocks blocks;
   std::map<Owner, Requests> allocations;
-  std::unordered_set<std::string> symbols;     ///< The external functions that are instrumented.
+  std::unordered_set<std::string> symbols;      ///< The external functions that are instrumented.
   std::map<std::string, bool> kernel_patterns;  ///< Whether each matched in some unit.
   std::set<std::string> warnings;
   std::uint64_t open_reps = 0;

@@ -18,7 +18,8 @@ constexpr std::size_t chunk = 64;
 constexpr std::uint64_t zero_chunk[chunk] = {};
 
 // The owner may be counting. An aligned 64-bit word is read whole, and a step missed now is seen next time.
-[[gnu::no_sanitize_thread]] bool differ(const Counter* counters, const std::uint64_t* seen, std::size_t size) {
+[[gnu::no_sanitize_thread]] bool differ(const Counter* counters, const std::uint64_t* seen,
+                                        std::size_t size) {
   std::uint64_t difference = 0;
   for (std::size_t at = 0; at < size; ++at) difference |= counters[at] ^ seen[at];
   return difference != 0;

@@ -22,8 +22,8 @@ struct Site {
 
 /// One thread's part of one unit. Counters only grow, so another thread may read them at any time.
 struct Bank {
-  const void* counters = nullptr;  ///< 64-bit.
-  std::size_t size = 0;  ///< 0 if the unit is not loaded.
+  const void* counters = nullptr;   ///< 64-bit.
+  std::size_t size = 0;             ///< 0 if the unit is not loaded.
   std::vector<std::uint64_t> seen;  ///< The counters as last handed over; empty while all are zero.
   __opcount_cursor* cursors = nullptr;
   std::vector<Site> sites;
@@ -77,8 +77,8 @@ class Thread {
   WrapperBank wrappers;
   Owner allocating{Owner::Kind::Heap};  ///< The statement that last said it may allocate.
 
-  bool is_worker = false;    ///< It belongs to OpenMP's pool.
-  Thread* master = nullptr;  ///< The thread whose teams a worker joins; null once that has ended.
+  bool is_worker = false;      ///< It belongs to OpenMP's pool.
+  Thread* master = nullptr;    ///< The thread whose teams a worker joins; null once that has ended.
   std::size_t team_depth = 0;  ///< How many frames a master had when it last aligned its workers.
 
   /// Set while the thread changes its own bytes without the lock.

@@ -38,8 +38,8 @@ void* run(void* pointer) {
 
 }  // namespace
 
-int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle, const pthread_attr_t* attributes,
-                            void* (*routine)(void*), void* argument) {
+int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle,
+                            const pthread_attr_t* attributes, void* (*routine)(void*), void* argument) {
   // Each instrumented library has the hook, and one may call the next.
   static constinit thread_local bool inside = false;
   if (inside) return create(handle, attributes, routine, argument);
@@ -66,7 +66,8 @@ int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle, co
 }
 
 __opcount_u64 __opcount_greet() {
-  const bool known = this_thread && this_thread->knows_units(Process::unit_count.load(std::memory_order_relaxed));
+  const bool known =
+      this_thread && this_thread->knows_units(Process::unit_count.load(std::memory_order_relaxed));
   if (!known && runtime_depth == 0) Entry().thread();
   return 1;
 }

@@ -15,7 +15,8 @@ std::string path_of(const char* spelling) {
   for (const auto& unit : process().units) {
     if (unit->index() == 0) continue;
     for (const Table::File& file : unit->table().files)
-      if (std::filesystem::path(file.spelling).lexically_normal() == std::filesystem::path(spelling).lexically_normal())
+      if (std::filesystem::path(file.spelling).lexically_normal() ==
+          std::filesystem::path(spelling).lexically_normal())
         return file.path;
   }
   std::error_code missing;

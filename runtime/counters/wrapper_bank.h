@@ -21,11 +21,13 @@ struct WrapperBank {
   };
   struct Hash {
     std::size_t operator()(const Key& key) const {
-      return reinterpret_cast<std::uintptr_t>(key.file) + key.line * 16411ULL + static_cast<unsigned>(key.quantity);
+      return reinterpret_cast<std::uintptr_t>(key.file) + key.line * 16411ULL +
+             static_cast<unsigned>(key.quantity);
     }
   };
 
-  std::unordered_map<Key, unsigned, Hash> known;  ///< A position among the counters, the cursors and the sites.
+  std::unordered_map<Key, unsigned, Hash>
+      known;  ///< A position among the counters, the cursors and the sites.
   std::vector<std::uint64_t> counters;
   std::deque<__opcount_cursor> cursors;
 };

@@ -6,7 +6,8 @@
 
 /* Libraries later on the link line may need these after the linker has passed this archive. */
 extern const char __opcount_heap_hooks, __opcount_ending_hooks;
-__attribute__((used)) static const char* const other_hooks[] = {&__opcount_heap_hooks, &__opcount_ending_hooks};
+__attribute__((used)) static const char* const other_hooks[] = {&__opcount_heap_hooks,
+                                                                &__opcount_ending_hooks};
 
 void __opcount_attach(struct __opcount_unit* unit) { __opcount_load(unit); }
 

@@ -22,15 +22,15 @@ SAVE_BEFORE(int, execve, (const char* path, char* const* arguments, char* const*
             (path, arguments, environment))
 
 /* Declares `arguments`: those from `first` up to the null pointer. `rest` is left after that. */
-#define COLLECT_ARGUMENTS(first, rest)                                     \
-  va_list rest;                                                            \
-  size_t count = 1;                                                        \
-  va_start(rest, first);                                                   \
-  while (first && va_arg(rest, char*)) ++count;                            \
-  va_end(rest);                                                            \
-  char* arguments[count + 1];                                              \
-  arguments[0] = first;                                                    \
-  va_start(rest, first);                                                   \
+#define COLLECT_ARGUMENTS(first, rest)          \
+  va_list rest;                                 \
+  size_t count = 1;                             \
+  va_start(rest, first);                        \
+  while (first && va_arg(rest, char*)) ++count; \
+  va_end(rest);                                 \
+  char* arguments[count + 1];                   \
+  arguments[0] = first;                         \
+  va_start(rest, first);                        \
   for (size_t at = 1; first && at <= count; ++at) arguments[at] = va_arg(rest, char*)
 
 #define EXEC_LIST(name, call)                                          \

@@ -13,8 +13,8 @@ extern "C" {
 
 typedef int (*opcount_thread_creator)(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*);
 
-int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle, const pthread_attr_t* attributes,
-                            void* (*routine)(void*), void* argument);
+int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle,
+                            const pthread_attr_t* attributes, void* (*routine)(void*), void* argument);
 
 /* A request may be served by another that is hooked too. Only the outermost counts. */
 void __opcount_begin_request(void);

@@ -75,8 +75,8 @@ class Launch {
   std::vector<Share> shares;
   LoopRole role;
   std::uint64_t iterations = 0;
-  unsigned patience = 0;   ///< How many more inner loops it hosts while its role is undecided.
-  bool absorbed = false;   ///< It has taken an inner loop for a part of itself.
+  unsigned patience = 0;  ///< How many more inner loops it hosts while its role is undecided.
+  bool absorbed = false;  ///< It has taken an inner loop for a part of itself.
 
  private:
   unsigned loop_;

@@ -31,7 +31,9 @@ std::vector<Block> live_local_arrays(Thread& self) {
   // A longjmp runs no cleanups, and leaves entries for frames that are gone.
   const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
   auto& own = self.local_arrays;
-  const auto is_gone = [&](const Block& array) { return array.range.begin >= self.stack.begin && array.range.end < here; };
+  const auto is_gone = [&](const Block& array) {
+    return array.range.begin >= self.stack.begin && array.range.end < here;
+  };
   own.erase(std::ranges::find_if(own, is_gone), own.end());
   std::vector<Block> arrays;
   for (const Thread& thread : process().threads)
@@ -55,7 +57,8 @@ std::vector<Launch::Share> reps_to_serve(const Thread& thread) {
   std::vector<std::shared_ptr<Launch>> hosts;
   for (const Frame& frame : thread.frames() | std::views::reverse) {
     if (frame.rep) {
-      const auto host = std::ranges::find_if(hosts, [&](auto& launch) { return launch->share_of(*frame.rep); });
+      const auto host =
+          std::ranges::find_if(hosts, [&](auto& launch) { return launch->share_of(*frame.rep); });
       shares.push_back({frame.rep, host == hosts.end() ? nullptr : *host, {}, {}});
     } else if (frame.launch->role == LoopRole::Undecided && frame.launch->patience > 0) {
       --frame.launch->patience;
@@ -81,7 +84,8 @@ unsigned __opcount_begin_rep(__opcount_unit* code, unsigned index) {
   Unit& unit = unit_of(code);
   const Table::Kernel& marked = unit.table().kernels[index];
   Kernel& kernel = process().kernels[marked.name];
-  if (kernel.marks.insert(&marked).second && (kernel.marks.size() == 1 || unit.line_at(marked.place) < kernel.line))
+  if (kernel.marks.insert(&marked).second &&
+      (kernel.marks.size() == 1 || unit.line_at(marked.place) < kernel.line))
     kernel.line = unit.line_at(marked.place);
   const auto is_this = [&](const Frame& frame) { return frame.rep && &frame.rep->kernel == &kernel; };
   if (std::ranges::any_of(thread.frames(), is_this)) return 0;
@@ -106,7 +110,8 @@ unsigned __opcount_begin_loop(__opcount_unit* code, unsigned index) {
   }
   return begin(thread, &loop, loop.role == LoopRole::Shared, [&] {
     auto launch = std::make_shared<Launch>(unit, index, std::move(shares));
-    const bool trusted = launch->record().launches >= launches_until_trusted && !launch->record().ran_as_steps;
+    const bool trusted =
+        launch->record().launches >= launches_until_trusted && !launch->record().ran_as_steps;
     if (process().omp_level && !trusted) launch->patience = hosted_loops;
     return Frame{nullptr, std::move(launch)};
   });

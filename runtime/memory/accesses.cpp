@@ -75,8 +75,8 @@ void __opcount_miss(__opcount_unit* code, unsigned index, Address at, Address si
   record_access(unit_of(code), index, {at, at + size});
 }
 
-void __opcount_strided(__opcount_unit* code, unsigned index, Address first, Address stride, __opcount_u64 count,
-                       Address size) {
+void __opcount_strided(__opcount_unit* code, unsigned index, Address first, Address stride,
+                       __opcount_u64 count, Address size) {
   if (__opcount_wanted == __opcount_no_loops && this_thread) return;
   Unit& unit = unit_of(code);
   with_site(unit, index, [&](Thread& thread, Site& site) {

@@ -54,7 +54,9 @@ unsigned __opcount_name_local(__opcount_unit* code, unsigned array, Address at, 
   std::vector<Block>& arrays = entry.thread().local_arrays;
   const unsigned scope = arrays.size() + 1;
   const Block block{{at, at + size}, {Owner::Kind::Local, &unit_of(code), array}};
-  const auto is_same = [&](const Block& other) { return other.range.begin == at && other.owner == block.owner; };
+  const auto is_same = [&](const Block& other) {
+    return other.range.begin == at && other.owner == block.owner;
+  };
   // An array without a scope of its own comes here again on each trip of a loop.
   if (array != none && std::ranges::none_of(arrays, is_same)) arrays.push_back(block);
   return scope;

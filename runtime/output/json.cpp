@@ -87,7 +87,8 @@ Json kernel(const std::string& name, const Snapshot::KernelSummary& summary, boo
 
 Json loop(const Line& line, const Snapshot::Loop& sum) {
   const char* role = sum.steps ? "steps" : sum.launches != 0 ? "launch" : "inner";
-  return at(line, {{"role", role}, {"entries", sum.entries}, {"trips", sum.trips}, {"launches", sum.launches}});
+  return at(line,
+            {{"role", role}, {"entries", sum.entries}, {"trips", sum.trips}, {"launches", sum.launches}});
 }
 
 Json allocations(const std::map<Line, Requests>& places) {
@@ -103,8 +104,10 @@ Json allocations(const std::map<Line, Requests>& places) {
 }  // namespace
 
 std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<unsigned> rank) {
-  Json top = {
-      {"format", "opcount"}, {"version", 1}, {"level", snapshot.footprints ? "memory" : "ops"}, {"complete", complete}};
+  Json top = {{"format", "opcount"},
+              {"version", 1},
+              {"level", snapshot.footprints ? "memory" : "ops"},
+              {"complete", complete}};
   if (rank) top["rank"] = *rank;
   top["totals"] = with_counts(Json::object(), snapshot.totals);
   top["files"] = files(snapshot.lines);

@@ -82,8 +82,10 @@ void write_final_counts(bool complete) {
   const Snapshot snapshot = take_snapshot(all);
   const ProcessName name = own_name(run().forked);
   if (!name.forked && name.rank.value_or(0) == 0)
-    for (const std::string& warning : snapshot.warnings) dprintf(STDERR_FILENO, "opcount: %s\n", warning.c_str());
-  write_output(starting_folder() / output_path(run().output_pattern, name), to_json_text(snapshot, complete, name.rank));
+    for (const std::string& warning : snapshot.warnings)
+      dprintf(STDERR_FILENO, "opcount: %s\n", warning.c_str());
+  write_output(starting_folder() / output_path(run().output_pattern, name),
+               to_json_text(snapshot, complete, name.rank));
 }
 
 }  // namespace opcount::runtime

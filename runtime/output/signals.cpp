@@ -31,7 +31,8 @@ int find_allocator(dl_phdr_info* library, std::size_t, void*) {
   for (int index = 0; index < library->dlpi_phnum; ++index) {
     const Address begin = library->dlpi_addr + library->dlpi_phdr[index].p_vaddr;
     const Address end = begin + library->dlpi_phdr[index].p_memsz;
-    if (library->dlpi_phdr[index].p_type == PT_LOAD && allocator >= begin && allocator < end && library->dlpi_name[0])
+    if (library->dlpi_phdr[index].p_type == PT_LOAD && allocator >= begin && allocator < end &&
+        library->dlpi_name[0])
       allocator_code = {begin, end};
   }
   return 0;
@@ -120,7 +121,7 @@ using namespace opcount::runtime;
 
 int __opcount_sigaction(int number, const struct sigaction* action, struct sigaction* previous) {
   if (!is_watched(number)) return sigaction(number, action, previous);
-  struct sigaction current {};
+  struct sigaction current{};
   sigaction(number, nullptr, &current);
   // A library that is not instrumented may have replaced the runtime's handler.
   if (current.sa_sigaction == on_signal) current = programs_action[number];

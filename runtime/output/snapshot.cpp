@@ -13,7 +13,8 @@ std::uint64_t value_at(const Counters& counters, unsigned counter) {
 template <class Visit>
 void for_each_gap(const Process& all, Unit& unit, const Counters& counters, Visit visit) {
   for (const Table::Gap& gap : unit.table().gaps) {
-    const std::uint64_t hits = gap.counter == none ? &counters == &unit.totals : value_at(counters, gap.counter);
+    const std::uint64_t hits =
+        gap.counter == none ? &counters == &unit.totals : value_at(counters, gap.counter);
     if (hits == 0 || unit.taken_branches.contains(gap.unless_branch)) continue;
     if (gap.if_branch != none && !unit.taken_branches.contains(gap.if_branch)) continue;
     if (!all.symbols.contains(gap.unless_symbol)) visit(gap, hits);
@@ -64,7 +65,8 @@ class Builder {
     for_each_gap(all_, unit, unit.totals, [&](const Table::Gap& gap, std::uint64_t hits) {
       if (!gap.reason.empty()) snapshot_.uncounted[{unit.line_at(gap.place), gap.reason}] += hits;
     });
-    for (std::size_t index = 0; index < table.loops.size(); ++index) add_loop(unit, table.loops[index], unit.loops[index]);
+    for (std::size_t index = 0; index < table.loops.size(); ++index)
+      add_loop(unit, table.loops[index], unit.loops[index]);
   }
 
   void add_loop(Unit& unit, const Table::Loop& loop, const LoopRecord& record) {

@@ -8,16 +8,16 @@ using nlohmann::json;
 
 // Entries are arrays, not objects, since a large unit has tens of thousands. A field added later goes at
 // the end, and keeps its default when an older unit lacks it.
-#define OPCOUNT_AS_ARRAY(Entry, ...)                                           \
-  static void to_json(json& out, const Entry& entry) {                         \
-    const auto& [__VA_ARGS__] = entry;                                         \
-    out = json::array({__VA_ARGS__});                                          \
-  }                                                                            \
-  static void from_json(const json& in, Entry& entry) {                        \
-    auto& [__VA_ARGS__] = entry;                                               \
-    [&, next = in.begin()](auto&... fields) mutable {                          \
-      ((next != in.end() ? void((next++)->get_to(fields)) : void()), ...);     \
-    }(__VA_ARGS__);                                                            \
+#define OPCOUNT_AS_ARRAY(Entry, ...)                                       \
+  static void to_json(json& out, const Entry& entry) {                     \
+    const auto& [__VA_ARGS__] = entry;                                     \
+    out = json::array({__VA_ARGS__});                                      \
+  }                                                                        \
+  static void from_json(const json& in, Entry& entry) {                    \
+    auto& [__VA_ARGS__] = entry;                                           \
+    [&, next = in.begin()](auto&... fields) mutable {                      \
+      ((next != in.end() ? void((next++)->get_to(fields)) : void()), ...); \
+    }(__VA_ARGS__);                                                        \
   }
 
 OPCOUNT_AS_ARRAY(Table::File, path, spelling)
@@ -29,9 +29,12 @@ OPCOUNT_AS_ARRAY(Table::Loop, place, role, entries, trips, iterations)
 OPCOUNT_AS_ARRAY(Table::Kernel, name, place, shared)
 OPCOUNT_AS_ARRAY(Table::Site, place, mode)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, files, places, functions, arrays, rows, gaps, loops, kernels, sites)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, files, places, functions, arrays, rows, gaps, loops,
+                                                kernels, sites)
 
-std::string to_text(const Table& table) { return json(table).dump(-1, ' ', true, json::error_handler_t::replace); }
+std::string to_text(const Table& table) {
+  return json(table).dump(-1, ' ', true, json::error_handler_t::replace);
+}
 
 Table table_from_text(std::string_view text) { return json::parse(text).get<Table>(); }
 

@@ -57,12 +57,12 @@ struct Table {
   /// Work that was not counted. With no counter, it is listed for having been compiled.
   struct Gap {
     unsigned counter = none, place = 0;
-    std::string reason;          ///< Empty where there is only a `header` or a `note`.
-    std::string unless_symbol;   ///< No gap if some unit instruments this function.
-    std::string header;          ///< Holds a loop that `--include` would make visible.
-    unsigned if_branch = none;   ///< A gap only if the user's compiler took this `#if` branch,
+    std::string reason;             ///< Empty where there is only a `header` or a `note`.
+    std::string unless_symbol;      ///< No gap if some unit instruments this function.
+    std::string header;             ///< Holds a loop that `--include` would make visible.
+    unsigned if_branch = none;      ///< A gap only if the user's compiler took this `#if` branch,
     unsigned unless_branch = none;  ///< or only if it did not take this one.
-    std::string note;  ///< For the kernels that reach it.
+    std::string note;               ///< For the kernels that reach it.
   };
   struct Loop {
     unsigned place = 0;

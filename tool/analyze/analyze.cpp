@@ -9,11 +9,13 @@ using namespace clang;
 namespace {
 
 bool is_instantiated(const Decl& declaration) {
-  for (const Decl* at = &declaration; !isa<TranslationUnitDecl>(at); at = Decl::castFromDeclContext(at->getLexicalDeclContext())) {
+  for (const Decl* at = &declaration; !isa<TranslationUnitDecl>(at);
+       at = Decl::castFromDeclContext(at->getLexicalDeclContext())) {
     const auto* function = dyn_cast<FunctionDecl>(at);
     const auto* record = dyn_cast<CXXRecordDecl>(at);
     const auto* variable = dyn_cast<VarDecl>(at);
-    if ((function && function->getTemplateInstantiationPattern()) || (record && record->getTemplateInstantiationPattern()) ||
+    if ((function && function->getTemplateInstantiationPattern()) ||
+        (record && record->getTemplateInstantiationPattern()) ||
         (variable && variable->getTemplateInstantiationPattern()))
       return true;
   }
@@ -32,22 +34,29 @@ class Finder : public DynamicRecursiveASTVisitor {
  private:
   bool TraverseDecl(Decl* declaration) override {
     const auto* function = dyn_cast_or_null<FunctionDecl>(declaration);
-    if (function && (!unit_.is_instrumented(*function) || function->isDependentContext()) && !is_declared_here(*function)) return true;
+    if (function && (!unit_.is_instrumented(*function) || function->isDependentContext()) &&
+        !is_declared_here(*function))
+      return true;
     return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
 
-  bool is_declared_here(const Decl& declaration) const { return unit_.token_at(declaration.getLocation()) != none; }
+  bool is_declared_here(const Decl& declaration) const {
+    return unit_.token_at(declaration.getLocation()) != none;
+  }
 
   bool VisitFunctionDecl(FunctionDecl* function) override {
-    if (!function->doesThisDeclarationHaveABody() || !function->getBody() || function->isDependentContext() || function->isConsteval() ||
-        function->hasAttr<NakedAttr>() || !unit_.is_instrumented(*function) || !seen_.insert(function).second)
+    if (!function->doesThisDeclarationHaveABody() || !function->getBody() || function->isDependentContext() ||
+        function->isConsteval() || function->hasAttr<NakedAttr>() || !unit_.is_instrumented(*function) ||
+        !seen_.insert(function).second)
       return true;
     const bool is_emitted = unit_.context.DeclMustBeEmitted(function);
-    if (is_emitted && function->isExternallyVisible()) analysis_.plan.symbols.insert(unit_.symbol_of(*function));
+    if (is_emitted && function->isExternallyVisible())
+      analysis_.plan.symbols.insert(unit_.symbol_of(*function));
     // An inline function that nothing here uses is not compiled into this unit.
     const bool is_in_main_file = unit_.tokens.file_of(function->getLocation()) == 0;
     const auto* method = dyn_cast<CXXMethodDecl>(function);
-    if (is_emitted || is_in_main_file || function->isReferenced() || function->isUsed() || (method && (method->isVirtual() || method->getParent()->isLambda())))
+    if (is_emitted || is_in_main_file || function->isReferenced() || function->isUsed() ||
+        (method && (method->isVirtual() || method->getParent()->isLambda())))
       Walker(analysis_, function, is_instantiated(*function)).function();
     else if (const std::string* pattern = analysis_.effects.kernel_pattern(*function))
       analysis_.plan.matched_patterns.insert(*pattern);
@@ -55,7 +64,8 @@ class Finder : public DynamicRecursiveASTVisitor {
   }
 
   void walk(const Decl& declaration, const Expr* value, bool is_constant) {
-    if (value && !value->isInstantiationDependent() && !declaration.isTemplated() && unit_.source.is_cxx && seen_.insert(value).second)
+    if (value && !value->isInstantiationDependent() && !declaration.isTemplated() && unit_.source.is_cxx &&
+        seen_.insert(value).second)
       Walker(analysis_, nullptr, is_instantiated(declaration)).initialiser(*value, is_constant);
   }
 
@@ -67,27 +77,34 @@ class Finder : public DynamicRecursiveASTVisitor {
   bool VisitVarDecl(VarDecl* variable) override {
     if (!is_declared_here(*variable) || variable->isTemplated()) return true;
     if (const auto* parameter = dyn_cast<ParmVarDecl>(variable)) {
-      if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() && !parameter->hasUninstantiatedDefaultArg())
+      if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() &&
+          !parameter->hasUninstantiatedDefaultArg())
         walk(*parameter, parameter->getDefaultArg(), false);
     } else if (variable->isFileVarDecl()) {
-      walk(*variable, variable->getInit(), variable->isConstexpr() || (unit_.source.is_cxx && variable->hasInit() && variable->hasConstantInitialization()));
+      walk(*variable, variable->getInit(),
+           variable->isConstexpr() ||
+               (unit_.source.is_cxx && variable->hasInit() && variable->hasConstantInitialization()));
       name_array(*variable);
     }
     return true;
   }
 
   void name_array(const VarDecl& variable) {
-    const bool is_named = unit_.options.footprints() && is_array(variable.getType()) && !variable.getType()->isIncompleteType() &&
-                          variable.isThisDeclarationADefinition() != VarDecl::DeclarationOnly && variable.getIdentifier() &&
-                          !variable.isStaticDataMember() && !isa<VarTemplateSpecializationDecl>(variable) &&
-                          variable.getTLSKind() == VarDecl::TLS_None && (variable.isReferenced() || variable.isExternallyVisible()) &&
+    const bool is_named = unit_.options.footprints() && is_array(variable.getType()) &&
+                          !variable.getType()->isIncompleteType() &&
+                          variable.isThisDeclarationADefinition() != VarDecl::DeclarationOnly &&
+                          variable.getIdentifier() && !variable.isStaticDataMember() &&
+                          !isa<VarTemplateSpecializationDecl>(variable) &&
+                          variable.getTLSKind() == VarDecl::TLS_None &&
+                          (variable.isReferenced() || variable.isExternallyVisible()) &&
                           !variable.getType()->getBaseElementTypeUnsafe()->isAtomicType();
     if (!is_named) return;
     // The end of the unit must be able to name it, whichever `#if` branches the user's compiler takes.
     const Token& name = unit_.source.tokens[unit_.token_at(variable.getLocation())];
     const SourceFile& file = unit_.source.files[name.where.file];
-    const bool is_ambiguous = variable.isInAnonymousNamespace() &&
-                              !variable.getDeclContext()->getParent()->lookup(variable.getDeclName()).isSingleResult();
+    const bool is_ambiguous =
+        variable.isInAnonymousNamespace() &&
+        !variable.getDeclContext()->getParent()->lookup(variable.getDeclName()).isSingleResult();
     if (is_ambiguous || file.is_system) return;
     Array array{(unit_.source.is_cxx ? "::" : "") + qualified_name(variable), name.where, true};
     array.declared_at = name.begin;
@@ -102,7 +119,7 @@ class Finder : public DynamicRecursiveASTVisitor {
 }  // namespace
 
 Plan analyze(const ParsedUnit& parsed, const Options& options) {
-  const Unit unit(parsed, options);
+  Unit unit(parsed, options);
   const Patterns patterns = find_patterns(unit);
   EffectAnalysis effects(unit, patterns);
   Plan plan;

@@ -49,7 +49,8 @@ bool is_real_loop(const Stmt& statement, const ASTContext& context) {
   const auto* once = dyn_cast<DoStmt>(&statement);
   if (!once) return isa<ForStmt, CXXForRangeStmt, WhileStmt>(statement);
   bool repeats = true;
-  return once->getCond()->isValueDependent() || !once->getCond()->EvaluateAsBooleanCondition(repeats, context) || repeats;
+  return once->getCond()->isValueDependent() ||
+         !once->getCond()->EvaluateAsBooleanCondition(repeats, context) || repeats;
 }
 
 bool is_team_loop(const Stmt& statement) {
@@ -58,7 +59,8 @@ bool is_team_loop(const Stmt& statement) {
 }
 
 const Expr* target_of(const Stmt& node) {
-  if (const auto* binary = dyn_cast<BinaryOperator>(&node)) return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+  if (const auto* binary = dyn_cast<BinaryOperator>(&node))
+    return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
   const auto* unary = dyn_cast<UnaryOperator>(&node);
   return unary && unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
 }
@@ -74,21 +76,24 @@ const std::string* EffectAnalysis::kernel_pattern(const FunctionDecl& function) 
 Effects EffectAnalysis::without_body(const FunctionDecl& function) const {
   const unsigned builtin = function.getBuiltinID();
   const Builtin::Context& builtins = unit_.context.BuiltinInfo;
-  const bool is_query = function.hasAttr<ConstAttr>() || function.hasAttr<PureAttr>() || library_name(function).starts_with("omp_get_");
+  const bool is_query = function.hasAttr<ConstAttr>() || function.hasAttr<PureAttr>() ||
+                        library_name(function).starts_with("omp_get_");
   Effects effects = anything();
   effects.allocates = is_allocator(function);
   if (builtin != 0 || unit_.is_system(function) || function.isImplicit()) {
     effects.unknown = llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
       return parameter->getType()->isFunctionPointerType();
     });
-    const bool returns_once = builtin != 0 && builtins.isNoThrow(builtin) && !builtins.isReturnsTwice(builtin) && !library_name(function).contains("fork");
+    const bool returns_once = builtin != 0 && builtins.isNoThrow(builtin) &&
+                              !builtins.isReturnsTwice(builtin) && !library_name(function).contains("fork");
     effects.leaves = function.isNoReturn() || effects.unknown || !(is_query || returns_once);
     if (is_query) effects.stores = {};
   }
-  effects.hands_data_on = !function.isNoReturn() && !is_exempt(function, unit_) &&
-                          llvm::any_of(function.parameters(), [&](const ParmVarDecl* parameter) {
-                            return parameter->getType()->isPointerType() && carries_numbers(parameter->getType(), unit_.context);
-                          });
+  effects.hands_data_on =
+      !function.isNoReturn() && !is_exempt(function, unit_) &&
+      llvm::any_of(function.parameters(), [&](const ParmVarDecl* parameter) {
+        return parameter->getType()->isPointerType() && carries_numbers(parameter->getType(), unit_.context);
+      });
   return effects;
 }
 
@@ -103,9 +108,11 @@ Effects EffectAnalysis::of(const FunctionDecl& function) {
   if (const Model model = model_of(function, unit_)) {
     using enum Model::Kind;
     const bool takes_pointer = llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
-      return parameter->getType()->isPointerType() && !parameter->getType()->getPointeeType().isConstQualified();
+      return parameter->getType()->isPointerType() &&
+             !parameter->getType()->getPointeeType().isConstQualified();
     });
-    if (model.kind == Swap || model.kind == Atomic || model.kind == Barrier || takes_pointer) effects.stores = TypeSet::all();
+    if (model.kind == Swap || model.kind == Atomic || model.kind == Barrier || takes_pointer)
+      effects.stores = TypeSet::all();
     if (const auto* method = dyn_cast<CXXMethodDecl>(&function); method && !method->isConst())
       effects.stores |= TypeSet::of(unit_.context.getCanonicalTagType(method->getParent()), unit_.context);
     effects.has_flops = model.kind == Math || model.kind == Complex || model.kind == Intrinsic;
@@ -119,10 +126,13 @@ Effects EffectAnalysis::of(const FunctionDecl& function) {
     const bool is_instrumented = unit_.is_instrumented(function);
     effects = of(body, is_instrumented);
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition))
-      for (const CXXCtorInitializer* initialiser : constructor->inits()) effects |= of(initialiser->getInit(), is_instrumented);
+      for (const CXXCtorInitializer* initialiser : constructor->inits())
+        effects |= of(initialiser->getInit(), is_instrumented);
     if (const auto* destructor = dyn_cast<CXXDestructorDecl>(definition)) {
-      for (const FieldDecl* field : destructor->getParent()->fields()) effects |= destroying(field->getType());
-      for (const CXXBaseSpecifier& base : destructor->getParent()->bases()) effects |= destroying(base.getType());
+      for (const FieldDecl* field : destructor->getParent()->fields())
+        effects |= destroying(field->getType());
+      for (const CXXBaseSpecifier& base : destructor->getParent()->bases())
+        effects |= destroying(base.getType());
     }
     if (is_instrumented) {
       effects.counts = true;
@@ -141,7 +151,8 @@ Effects EffectAnalysis::of(const Stmt* code, bool is_instrumented) {
   Effects effects;
   for_each_node(code, false, [&](const Stmt& node) { effects |= own(node, is_instrumented); });
   if (const TokenRange range = code && is_instrumented ? unit_.range_of(*code) : TokenRange{}) {
-    for (auto at = patterns_.marks.lower_bound(range.first); at != patterns_.marks.end() && at->first <= range.last; ++at)
+    for (auto at = patterns_.marks.lower_bound(range.first);
+         at != patterns_.marks.end() && at->first <= range.last; ++at)
       effects.begins_rep |= at->second->kind == Mark::Kind::Kernel;
   }
   return effects;
@@ -160,7 +171,8 @@ Effects EffectAnalysis::storing_to(const Expr& target) const {
     object = member->getBase()->IgnoreParens();
   const VarDecl* variable = isa<DeclRefExpr>(object) ? variable_of(object) : nullptr;
   const bool is_own = variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType() &&
-                      !(cast<DeclRefExpr>(object)->refersToEnclosingVariableOrCapture() && !isa<CapturedDecl>(variable->getDeclContext()));
+                      !(cast<DeclRefExpr>(object)->refersToEnclosingVariableOrCapture() &&
+                        !isa<CapturedDecl>(variable->getDeclContext()));
   Effects effects;
   if (!is_own) effects.stores = TypeSet::of(target.getType(), unit_.context);
   return effects;
@@ -179,24 +191,30 @@ Effects EffectAnalysis::own(const Stmt& node, bool is_instrumented) {
   if (const Expr* target = target_of(node)) effects = storing_to(*target);
   effects.has_flops = is_flop(node);
   if (const auto* call = dyn_cast<CallExpr>(&node)) return of_call(*call);
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(&node)) return of(*construction->getConstructor());
-  if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(&node)) return of(*inherited->getConstructor());
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(&node))
+    return of(*construction->getConstructor());
+  if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(&node))
+    return of(*inherited->getConstructor());
   if (const auto* temporary = dyn_cast<CXXBindTemporaryExpr>(&node)) return destroying(temporary->getType());
   if (const auto* creation = dyn_cast<CXXNewExpr>(&node)) {
     effects = creation->getOperatorNew() ? of(*creation->getOperatorNew()) : anything();
     effects.allocates |= creation->getOperatorNew() && is_allocator(*creation->getOperatorNew());
     effects.stores = TypeSet::all();
   } else if (const auto* deletion = dyn_cast<CXXDeleteExpr>(&node)) {
-    const CXXRecordDecl* record = deletion->getDestroyedType().isNull() ? nullptr : deletion->getDestroyedType()->getAsCXXRecordDecl();
-    if (record) effects = record->hasDefinition() && record->isPolymorphic() ? anything() : destroying(deletion->getDestroyedType());
+    const CXXRecordDecl* record =
+        deletion->getDestroyedType().isNull() ? nullptr : deletion->getDestroyedType()->getAsCXXRecordDecl();
+    if (record)
+      effects = record->hasDefinition() && record->isPolymorphic() ? anything()
+                                                                   : destroying(deletion->getDestroyedType());
     effects.stores = TypeSet::all();
   } else if (const auto* declarations = dyn_cast<DeclStmt>(&node)) {
     for (const Decl* declaration : declarations->decls()) {
       const auto* variable = dyn_cast<VarDecl>(declaration);
-      if (variable) effects |= variable->hasAttr<CleanupAttr>() ? anything() : destroying(variable->getType());
+      if (variable)
+        effects |= variable->hasAttr<CleanupAttr>() ? anything() : destroying(variable->getType());
     }
-  } else if (isa<CXXThrowExpr, CXXDynamicCastExpr, CXXTypeidExpr, CoroutineSuspendExpr, CoreturnStmt, OMPCancelDirective,
-                 OMPCancellationPointDirective>(node)) {
+  } else if (isa<CXXThrowExpr, CXXDynamicCastExpr, CXXTypeidExpr, CoroutineSuspendExpr, CoreturnStmt,
+                 OMPCancelDirective, OMPCancellationPointDirective>(node)) {
     effects.leaves = true;
   } else if (isa<AsmStmt, AtomicExpr>(node)) {
     effects.stores = TypeSet::all();

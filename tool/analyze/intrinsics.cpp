@@ -78,9 +78,10 @@ constexpr Rule rules[] = {
 
 // Stems that begin so only move lanes, or control the processor.
 constexpr llvm::StringLiteral moves[] = {
-    "set",    "cast",  "zext",    "shuffle",   "permute", "unpack", "pack",  "blend",    "mov",    "extract", "insert",
-    "broadcast", "alignr", "undefined", "compress", "expand", "bslli", "bsrli", "prefetch", "pause", "zero", "empty",
-    "lfence", "sfence", "mfence", "clflush", "getcsr", "malloc", "free", "k", "int2mask", "mask2int",
+    "set",    "cast",    "zext",     "shuffle",   "permute", "unpack",    "pack",     "blend",
+    "mov",    "extract", "insert",   "broadcast", "alignr",  "undefined", "compress", "expand",
+    "bslli",  "bsrli",   "prefetch", "pause",     "zero",    "empty",     "lfence",   "sfence",
+    "mfence", "clflush", "getcsr",   "malloc",    "free",    "k",         "int2mask", "mask2int",
 };
 
 constexpr llvm::StringLiteral loads[] = {"load", "loadu", "loadr", "lddqu"};
@@ -93,24 +94,29 @@ std::optional<Lanes> lanes_of(StringRef suffix, unsigned vector_bytes) {
 }
 
 const Rule* rule_for(StringRef stem) {
-  const Rule* found = llvm::find_if(rules, [&](const Rule& rule) { return llvm::is_contained(llvm::split(rule.stems, ' '), stem); });
+  const Rule* found = llvm::find_if(
+      rules, [&](const Rule& rule) { return llvm::is_contained(llvm::split(rule.stems, ' '), stem); });
   return found == std::end(rules) ? nullptr : found;
 }
 
-Intrinsic access(Kind kind, Op op, Lanes lanes) { return {kind, {{lanes.type, op, lanes.count}}, lanes.count * lanes.bytes}; }
+Intrinsic access(Kind kind, Op op, Lanes lanes) {
+  return {kind, {{lanes.type, op, lanes.count}}, lanes.count * lanes.bytes};
+}
 
 Intrinsic conversion(StringRef stem, std::optional<Lanes> to, unsigned vector_bytes) {
   stem.consume_front("t");
   stem.consume_front("_round");
   const std::optional<Lanes> from = lanes_of(stem, vector_bytes);
-  if (!from || !to || from->type == to->type || (!is_floating(from->type) && !is_floating(to->type))) return {Kind::Registers, {}};
+  if (!from || !to || from->type == to->type || (!is_floating(from->type) && !is_floating(to->type)))
+    return {Kind::Registers, {}};
   return {Kind::Registers, {{to->type, Op::Convert, std::min(from->count, to->count)}}};
 }
 
 std::optional<Intrinsic> memory_access(StringRef stem, StringRef suffix, Lanes lanes, bool is_masked) {
   const bool is_broadcast = stem == "broadcast" && (lanes.count == 1 || suffix == "pd" || suffix == "ps");
   const bool gathers = stem.ends_with("gather"), scatters = stem.ends_with("scatter");
-  if (!stem.contains("load") && !stem.contains("store") && !llvm::is_contained({"stream", "lddqu"}, stem) && !is_broadcast && !gathers && !scatters)
+  if (!stem.contains("load") && !stem.contains("store") && !llvm::is_contained({"stream", "lddqu"}, stem) &&
+      !is_broadcast && !gathers && !scatters)
     return std::nullopt;
   if (is_masked) return Intrinsic{};
   if (gathers || scatters) {
@@ -122,8 +128,10 @@ std::optional<Intrinsic> memory_access(StringRef stem, StringRef suffix, Lanes l
   if (stem == "load1" || stem == "loaddup") lanes.count = 1;
   if (is_broadcast && lanes.count != 1) lanes.count = 16 / lanes.bytes;
   if (stem == "store" && suffix.ends_with("1")) lanes.count = 16 / lanes.bytes;
-  if (llvm::is_contained(stores, stem) || (is_half && stem.starts_with("store"))) return access(Kind::Store, Op::Store, lanes);
-  const bool is_load = llvm::is_contained(loads, stem) || is_half || is_broadcast || stem == "load1" || stem == "loaddup" || stem == "stream_load";
+  if (llvm::is_contained(stores, stem) || (is_half && stem.starts_with("store")))
+    return access(Kind::Store, Op::Store, lanes);
+  const bool is_load = llvm::is_contained(loads, stem) || is_half || is_broadcast || stem == "load1" ||
+                       stem == "loaddup" || stem == "stream_load";
   return is_load ? access(Kind::Load, Op::Load, lanes) : Intrinsic{};
 }
 
@@ -137,7 +145,8 @@ Intrinsic intrinsic_named(StringRef name) {
     vector_bytes = 64;
   else if (!name.consume_front("_mm_"))
     return {name.starts_with("_MM_") ? Kind::Registers : Kind::Unknown, {}};
-  const bool is_masked = name.consume_front("mask_") || name.consume_front("maskz_") || name.consume_front("mask3_");
+  const bool is_masked =
+      name.consume_front("mask_") || name.consume_front("maskz_") || name.consume_front("mask3_");
   name.consume_back("_mask");
   auto [stem, suffix] = name.rsplit('_');
   const bool is_half_of_floats = suffix == "pi" && (stem.starts_with("load") || stem.starts_with("store"));
@@ -148,18 +157,24 @@ Intrinsic intrinsic_named(StringRef name) {
   if (stem.consume_front("cvt")) return conversion(stem, lanes, vector_bytes);
   // On a whole register these move bytes rather than bits.
   const bool shifts_bytes = suffix.starts_with("si") && (stem == "slli" || stem == "srli");
-  if (shifts_bytes || llvm::any_of(moves, [&, stem = stem](StringRef start) { return stem.starts_with(start); })) return {Kind::Registers, {}};
+  if (shifts_bytes ||
+      llvm::any_of(moves, [&, stem = stem](StringRef start) { return stem.starts_with(start); }))
+    return {Kind::Registers, {}};
   if (!lanes) return {};
 
   stem.consume_back("_round");
-  if (stem == "dp") return {Kind::Registers, {{lanes->type, Op::Mult, lanes->count}, {lanes->type, Op::Add, lanes->count - vector_bytes / 16}}};
+  if (stem == "dp")
+    return {
+        Kind::Registers,
+        {{lanes->type, Op::Mult, lanes->count}, {lanes->type, Op::Add, lanes->count - vector_bytes / 16}}};
   if (stem.consume_front("reduce_")) --lanes->count;
   // These widen every other lane.
   if (stem == "mul" && lanes->type == Type::Int32) lanes = Lanes{Type::Int64, 8, vector_bytes / 8};
   const Rule* rule = rule_for(stem);
   if (!rule) return {};
   if (rule->odd_lanes)
-    return {Kind::Registers, {{lanes->type, rule->op, lanes->count / 2}, {lanes->type, *rule->odd_lanes, lanes->count / 2}}};
+    return {Kind::Registers,
+            {{lanes->type, rule->op, lanes->count / 2}, {lanes->type, *rule->odd_lanes, lanes->count / 2}}};
   return {Kind::Registers, {{lanes->type, rule->op, lanes->count}}};
 }
 

@@ -8,17 +8,17 @@ namespace opcount {
 struct Model {
   enum class Kind {
     None,
-    Math,             ///< One `op`.
-    Extremum,         ///< std::min and kin: they read their arguments, and their result is no access.
-    Complex,          ///< An operator or a function of complex numbers.
-    ComplexPart,      ///< `z.real()` and `z.imag()`.
-    PassThrough,      ///< std::move and kin.
+    Math,         ///< One `op`.
+    Extremum,     ///< std::min and kin: they read their arguments, and their result is no access.
+    Complex,      ///< An operator or a function of complex numbers.
+    ComplexPart,  ///< `z.real()` and `z.imag()`.
+    PassThrough,  ///< std::move and kin.
     Swap,
     BlockCopy,
-    Atomic,           ///< A member of std::atomic, or a function on a pointer to one.
+    Atomic,  ///< A member of std::atomic, or a function on a pointer to one.
     Intrinsic,
     Barrier,
-    Free,             ///< Evaluates its arguments, and counts nothing itself.
+    Free,  ///< Evaluates its arguments, and counts nothing itself.
     Unevaluated,
   };
 
@@ -33,7 +33,8 @@ Model model_of(const clang::FunctionDecl& function, const Unit& unit);
 /// The name without `__builtin_`.
 llvm::StringRef library_name(const clang::FunctionDecl& function);
 
-/// Whether its calls are counted by a model, or it only serves such functions, so that its body must not count.
+/// Whether its calls are counted by a model, or it only serves such functions, so that its body must not
+/// count.
 bool is_behind_a_model(const clang::FunctionDecl& function, const Unit& unit);
 
 /// I/O, strings, allocation, threads, and the everyday members of the standard containers.

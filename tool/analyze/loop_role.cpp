@@ -10,7 +10,8 @@ const VarDecl* first_changed(const Stmt* code) {
   const VarDecl* found = nullptr;
   for_each_node(code, false, [&](const Stmt& node) {
     const auto* call = dyn_cast<CXXOperatorCallExpr>(&node);
-    const bool changes = call && (call->isAssignmentOp() || call->getOperator() == OO_PlusPlus || call->getOperator() == OO_MinusMinus);
+    const bool changes = call && (call->isAssignmentOp() || call->getOperator() == OO_PlusPlus ||
+                                  call->getOperator() == OO_MinusMinus);
     if (!found) found = variable_of(changes ? call->getArg(0) : target_of(node));
   });
   return found;
@@ -21,7 +22,8 @@ llvm::SmallVector<const ValueDecl*> variables_of(const Stmt& loop) {
   llvm::SmallVector<const ValueDecl*> variables;
   if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
     variables.push_back(range->getLoopVariable());
-    if (const auto* bound = dyn_cast<DecompositionDecl>(range->getLoopVariable())) llvm::append_range(variables, bound->bindings());
+    if (const auto* bound = dyn_cast<DecompositionDecl>(range->getLoopVariable()))
+      llvm::append_range(variables, bound->bindings());
   }
   const auto* counted = dyn_cast<ForStmt>(&loop);
   if (!counted) return variables;
@@ -42,7 +44,9 @@ bool mentions(const Stmt* code, llvm::function_ref<bool(const ValueDecl*)> is_wa
 }
 
 bool is_named_by_steps(const Stmt& loop, const Options& options) {
-  const auto is_named = [&](const ValueDecl* variable) { return llvm::is_contained(options.steps, plain_name(*variable)); };
+  const auto is_named = [&](const ValueDecl* variable) {
+    return llvm::is_contained(options.steps, plain_name(*variable));
+  };
   if (const auto* plain = dyn_cast<WhileStmt>(&loop)) return mentions(plain->getCond(), is_named);
   if (const auto* plain = dyn_cast<DoStmt>(&loop)) return mentions(plain->getCond(), is_named);
   return llvm::any_of(variables_of(loop), is_named);
@@ -61,7 +65,8 @@ const VarDecl* variable_of_loop(const Stmt& loop) {
   const auto* counted = dyn_cast<ForStmt>(&loop);
   if (!counted) return nullptr;
   if (const VarDecl* stepped = first_changed(counted->getInc())) return stepped;
-  if (const auto* declaration = dyn_cast_or_null<DeclStmt>(counted->getInit())) return dyn_cast<VarDecl>(*declaration->decl_begin());
+  if (const auto* declaration = dyn_cast_or_null<DeclStmt>(counted->getInit()))
+    return dyn_cast<VarDecl>(*declaration->decl_begin());
   return first_changed(counted->getInit());
 }
 
@@ -70,7 +75,8 @@ const Stmt* only_loop_in(const Stmt* body, const ASTContext& context) {
     if (const auto* directive = dyn_cast<OMPLoopDirective>(body)) {
       body = statement_under(*directive);
     } else if (isa<CompoundStmt, AttributedStmt>(body)) {
-      auto statements = llvm::make_filter_range(body->children(), [](const Stmt* child) { return !isa<NullStmt>(child); });
+      auto statements =
+          llvm::make_filter_range(body->children(), [](const Stmt* child) { return !isa<NullStmt>(child); });
       body = llvm::hasSingleElement(statements) ? *statements.begin() : nullptr;
     } else {
       return nullptr;
@@ -79,9 +85,11 @@ const Stmt* only_loop_in(const Stmt* body, const ASTContext& context) {
   return body;
 }
 
-LoopRole role_of(const Stmt& loop, unsigned first_token, const Unit& unit, const Patterns& patterns, EffectAnalysis& effects) {
+LoopRole role_of(const Stmt& loop, unsigned first_token, const Unit& unit, const Patterns& patterns,
+                 EffectAnalysis& effects) {
   if (patterns.mark_at(first_token, Mark::Kind::Launch)) return LoopRole::Launch;
-  if (patterns.mark_at(first_token, Mark::Kind::Steps) || is_named_by_steps(loop, unit.options)) return LoopRole::Steps;
+  if (patterns.mark_at(first_token, Mark::Kind::Steps) || is_named_by_steps(loop, unit.options))
+    return LoopRole::Steps;
 
   const Stmt* body = body_of(loop);
   bool holds_loop = false, holds_team_loop = false;
@@ -90,8 +98,9 @@ LoopRole role_of(const Stmt& loop, unsigned first_token, const Unit& unit, const
     holds_team_loop |= is_team_loop(node);
   });
   const auto variables = variables_of(loop);
-  const bool ignores_variable =
-      !variables.empty() && !mentions(body, [&](const ValueDecl* name) { return llvm::is_contained(variables, name); });
+  const bool ignores_variable = !variables.empty() && !mentions(body, [&](const ValueDecl* name) {
+    return llvm::is_contained(variables, name);
+  });
   if (holds_team_loop || (ignores_variable && holds_loop)) return LoopRole::Steps;
 
   // What a callee does is left to the run, since it may be in another unit or behind a pointer.

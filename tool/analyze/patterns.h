@@ -14,8 +14,8 @@ namespace opcount {
 struct Patterns {
   /// An expression or a type that depends on a template argument.
   struct Dependent {
-    TokenRange expansion;  ///< Where its pack is expanded, if it has one.
-    bool can_be_named = false;  ///< In `decltype`, before its statement.
+    TokenRange expansion;          ///< Where its pack is expanded, if it has one.
+    bool can_be_named = false;     ///< In `decltype`, before its statement.
     unsigned newest_variable = 0;  ///< The token that declares the last of the variables that it names.
   };
 
@@ -31,7 +31,8 @@ struct Patterns {
   bool is_skipped(unsigned token) const;
 };
 
-Patterns find_patterns(const Unit& unit);
+/// Also tells `unit` of the folds.
+Patterns find_patterns(Unit& unit);
 
 /// The template parameters that code in `function` can name, and their keys in this instantiation.
 std::map<Feature, std::vector<TypeKey>> parameter_features(const clang::FunctionDecl& function);

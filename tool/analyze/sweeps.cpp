@@ -53,8 +53,13 @@ bool is_member_of_row(const FunctionDecl* callee, const Unit& unit) {
 class Finder {
  public:
   Finder(const ForStmt& loop, const FunctionDecl& function, const Unit& unit, EffectAnalysis& effects)
-      : loop_(loop), function_(function), unit_(unit), variable_(variable_of_loop(loop)),
-        in_body_(loop.getBody()), in_function_(function.getBody()), stores_(effects.of(loop.getBody()).stores) {
+      : loop_(loop),
+        function_(function),
+        unit_(unit),
+        variable_(variable_of_loop(loop)),
+        in_body_(loop.getBody()),
+        in_function_(function.getBody()),
+        stores_(effects.of(loop.getBody()).stores) {
     for (const VarDecl* assigned : in_body_.assigned)
       if (in_function_.escaped.contains(assigned)) stores_ |= TypeSet::of(assigned->getType(), unit.context);
     for_each_node(loop.getBody(), false, [&](const Stmt& node) {
@@ -64,11 +69,13 @@ class Finder {
   }
 
   std::optional<Sweeps> run() && {
-    if (!variable_ || !loop_.getCond() || loop_.getConditionVariable() || !has_plain_header()) return std::nullopt;
+    if (!variable_ || !loop_.getCond() || loop_.getConditionVariable() || !has_plain_header())
+      return std::nullopt;
     collect(loop_.getCond(), found_.in_condition, Course::Constant);
     const auto* block = dyn_cast<CompoundStmt>(loop_.getBody());
     const Stmt* const single = loop_.getBody();
-    for (const Stmt* statement : block ? ArrayRef<const Stmt*>(block->body_begin(), block->size()) : ArrayRef(single))
+    for (const Stmt* statement :
+         block ? ArrayRef<const Stmt*>(block->body_begin(), block->size()) : ArrayRef(single))
       if (!add_statement(*statement)) break;
     return std::move(found_);
   }
@@ -76,22 +83,27 @@ class Finder {
  private:
   bool has_plain_header() {
     const QualType type = variable_->getType();
-    const bool is_steady = variable_->hasLocalStorage() && !type.isVolatileQualified() && !type->isReferenceType() &&
-                           !in_body_.assigned.contains(variable_) && !may_change_unseen(*variable_, type);
+    const bool is_steady = variable_->hasLocalStorage() && !type.isVolatileQualified() &&
+                           !type->isReferenceType() && !in_body_.assigned.contains(variable_) &&
+                           !may_change_unseen(*variable_, type);
     const auto* test = dyn_cast<BinaryOperator>(loop_.getCond()->IgnoreParens());
     if (!is_steady || !test || !test->isComparisonOp() || !loop_.getInc()) return false;
 
     const Expr* step = loop_.getInc()->IgnoreParens();
     if (variable_of(target_of(*step)) != variable_) return false;
     const auto* stride = dyn_cast<BinaryOperator>(step);
-    if (stride && ((stride->getOpcode() != BO_AddAssign && stride->getOpcode() != BO_SubAssign) ||
-                   !stride->getRHS()->getType()->isIntegerType() || value(stride->getRHS()) != Course::Constant))
+    if (stride &&
+        ((stride->getOpcode() != BO_AddAssign && stride->getOpcode() != BO_SubAssign) ||
+         !stride->getRHS()->getType()->isIntegerType() || value(stride->getRHS()) != Course::Constant))
       return false;
     // Counted up by one to a bound of its own type, even an unsigned variable cannot wrap.
-    const bool is_bounded = !stride && cast<UnaryOperator>(step)->isIncrementOp() && test->getOpcode() == BO_LT &&
-                            variable_of(test->getLHS()) == variable_ && unit_.context.hasSameUnqualifiedType(test->getLHS()->getType(), type);
+    const bool is_bounded = !stride && cast<UnaryOperator>(step)->isIncrementOp() &&
+                            test->getOpcode() == BO_LT && variable_of(test->getLHS()) == variable_ &&
+                            unit_.context.hasSameUnqualifiedType(test->getLHS()->getType(), type);
     const auto* compound = dyn_cast<CompoundAssignOperator>(step);
-    if (compound && !keeps_values(compound->getComputationResultType(), type) && size_of(type, unit_.context) != 8) return false;
+    if (compound && !keeps_values(compound->getComputationResultType(), type) &&
+        size_of(type, unit_.context) != 8)
+      return false;
     return (never_wraps(type) || is_bounded) && has_plain_init() &&
            std::max(value(test->getLHS()), value(test->getRHS())) != Course::Other;
   }
@@ -110,8 +122,8 @@ class Finder {
       });
     }
     const auto* assignment = dyn_cast_or_null<BinaryOperator>(init);
-    return !init || (assignment && assignment->getOpcode() == BO_Assign && variable_of(assignment->getLHS()) == variable_ &&
-                     is_pure(assignment->getRHS()));
+    return !init || (assignment && assignment->getOpcode() == BO_Assign &&
+                     variable_of(assignment->getLHS()) == variable_ && is_pure(assignment->getRHS()));
   }
 
   /// Signed overflow is undefined, and 64-bit arithmetic wraps as addresses do.
@@ -119,22 +131,26 @@ class Finder {
     if (type->isPointerType()) return true;
     if (!type->isIntegerType()) return false;
     const std::uint64_t size = *size_of(type, unit_.context);
-    return size == 8 || (size == 4 && type->isSignedIntegerType() && !unit_.context.getLangOpts().isSignedOverflowDefined());
+    return size == 8 || (size == 4 && type->isSignedIntegerType() &&
+                         !unit_.context.getLangOpts().isSignedOverflowDefined());
   }
 
   bool keeps_values(QualType from, QualType to) const {
     if (!from->isIntegerType() || !to->isIntegerType()) return from->isPointerType() && to->isPointerType();
     const std::uint64_t from_size = *size_of(from, unit_.context), to_size = *size_of(to, unit_.context);
-    return to_size == 8 ? from_size <= 8 : from_size == to_size && from->isSignedIntegerType() == to->isSignedIntegerType();
+    return to_size == 8 ? from_size <= 8
+                        : from_size == to_size && from->isSignedIntegerType() == to->isSignedIntegerType();
   }
 
   bool may_change_unseen(const VarDecl& variable, QualType type) const {
     if (variable.getType().isConstQualified() && variable.getType()->isScalarType()) return false;
-    const bool is_own = variable.hasLocalStorage() && variable.getParentFunctionOrMethod() &&
-                        Decl::castFromDeclContext(variable.getDeclContext())->getNonClosureContext() == &function_;
+    const bool is_own =
+        variable.hasLocalStorage() && variable.getParentFunctionOrMethod() &&
+        Decl::castFromDeclContext(variable.getDeclContext())->getNonClosureContext() == &function_;
     return in_body_.escaped.contains(&variable) && variable.getType()->isScalarType()
                ? true
-               : (!is_own || in_function_.escaped.contains(&variable)) && stores_.meets(TypeSet::of(type, unit_.context));
+               : (!is_own || in_function_.escaped.contains(&variable)) &&
+                     stores_.meets(TypeSet::of(type, unit_.context));
   }
 
   /// Of the value in an lvalue.
@@ -146,12 +162,18 @@ class Finder {
     const VarDecl* variable = root_variable(object);
     if (variable == variable_) return Course::Affine;
     if (variable && !variable->getType()->isReferenceType()) {
-      if (in_body_.assigned.contains(variable) || variable->getTLSKind() != VarDecl::TLS_None) return Course::Other;
-      if (declared_inside_.contains(variable)) return in_body_.escaped.contains(variable) && !type.isConstQualified() ? Course::Other : local(variable);
-      const bool has_reference_member = isa<MemberExpr>(object) && cast<MemberExpr>(object)->getMemberDecl()->getType()->isReferenceType();
+      if (in_body_.assigned.contains(variable) || variable->getTLSKind() != VarDecl::TLS_None)
+        return Course::Other;
+      if (declared_inside_.contains(variable))
+        return in_body_.escaped.contains(variable) && !type.isConstQualified() ? Course::Other
+                                                                               : local(variable);
+      const bool has_reference_member =
+          isa<MemberExpr>(object) && cast<MemberExpr>(object)->getMemberDecl()->getType()->isReferenceType();
       if (!has_reference_member) return may_change_unseen(*variable, type) ? Course::Other : Course::Constant;
     }
-    return address(object) == Course::Constant && !stores_.meets(TypeSet::of(type, unit_.context)) ? Course::Constant : Course::Other;
+    return address(object) == Course::Constant && !stores_.meets(TypeSet::of(type, unit_.context))
+               ? Course::Constant
+               : Course::Other;
   }
 
   Course local(const VarDecl* variable) {
@@ -163,14 +185,17 @@ class Finder {
 
   Course value(const Expr* expression) {
     expression = expression->IgnoreParens();
-    if (isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr, CXXThisExpr, SizeOfPackExpr>(expression)) return Course::Constant;
+    if (isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr, CXXThisExpr, SizeOfPackExpr>(expression))
+      return Course::Constant;
     if (const auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>(expression))
       return size->getTypeOfArgument()->isVariablyModifiedType() ? Course::Other : Course::Constant;
     if (isa<ConstantExpr, SubstNonTypeTemplateParmExpr>(expression)) return Course::Constant;
-    if (const auto* name = dyn_cast<DeclRefExpr>(expression)) return isa<EnumConstantDecl>(name->getDecl()) ? Course::Constant : Course::Other;
+    if (const auto* name = dyn_cast<DeclRefExpr>(expression))
+      return isa<EnumConstantDecl>(name->getDecl()) ? Course::Constant : Course::Other;
     if (const auto* conversion = dyn_cast<CastExpr>(expression)) return converted(*conversion);
     if (const auto* call = dyn_cast<CXXMemberCallExpr>(expression)) {
-      const bool is_query = is_member_of_row(call->getMethodDecl(), unit_) && llvm::is_contained({"size", "data"}, plain_name(*call->getMethodDecl()));
+      const bool is_query = is_member_of_row(call->getMethodDecl(), unit_) &&
+                            llvm::is_contained({"size", "data"}, plain_name(*call->getMethodDecl()));
       return is_query ? row(call->getImplicitObjectArgument(), *call->getMethodDecl()) : Course::Other;
     }
     if (const auto* unary = dyn_cast<UnaryOperator>(expression)) {
@@ -179,14 +204,19 @@ class Finder {
       return is_sign ? arithmetic(value(unary->getSubExpr()), unary->getType()) : Course::Other;
     }
     const auto* binary = dyn_cast<BinaryOperator>(expression);
-    if (!binary || binary->isAssignmentOp() || binary->isLogicalOp() || binary->isCommaOp() || binary->isPtrMemOp()) return Course::Other;
+    if (!binary || binary->isAssignmentOp() || binary->isLogicalOp() || binary->isCommaOp() ||
+        binary->isPtrMemOp())
+      return Course::Other;
     const Course left = value(binary->getLHS()), right = value(binary->getRHS());
-    const bool is_linear = binary->isAdditiveOp() || (binary->getOpcode() == BO_Mul && std::min(left, right) == Course::Constant);
+    const bool is_linear = binary->isAdditiveOp() ||
+                           (binary->getOpcode() == BO_Mul && std::min(left, right) == Course::Constant);
     const Course course = std::max(left, right);
     return course == Course::Affine && !is_linear ? Course::Other : arithmetic(course, binary->getType());
   }
 
-  Course arithmetic(Course course, QualType type) const { return course == Course::Affine && !never_wraps(type) ? Course::Other : course; }
+  Course arithmetic(Course course, QualType type) const {
+    return course == Course::Affine && !never_wraps(type) ? Course::Other : course;
+  }
 
   Course converted(const CastExpr& conversion) {
     const Expr* operand = conversion.getSubExpr();
@@ -198,7 +228,9 @@ class Finder {
       case CK_UncheckedDerivedToBase: return operand->isPRValue() ? value(operand) : Course::Other;
       case CK_IntegralCast: {
         const Course course = value(operand);
-        return course == Course::Affine && !keeps_values(operand->getType(), conversion.getType()) ? Course::Other : course;
+        return course == Course::Affine && !keeps_values(operand->getType(), conversion.getType())
+                   ? Course::Other
+                   : course;
       }
       default: return Course::Other;
     }
@@ -207,7 +239,8 @@ class Finder {
   /// Of a container's size, and of where its elements are.
   Course row(const Expr* container, const CXXMethodDecl& member) {
     const Course course = container->getType()->isPointerType() ? value(container) : address(container);
-    if (plain_name(*member.getParent()) == "array" || (is_before_loop_ && course != Course::Other)) return course;
+    if (plain_name(*member.getParent()) == "array" || (is_before_loop_ && course != Course::Other))
+      return course;
     // No member that resizes it can run without storing a pointer.
     const bool may_move = stores_.meets(TypeSet::of(unit_.context.VoidPtrTy, unit_.context));
     return course == Course::Constant && !may_move ? course : Course::Other;
@@ -216,7 +249,8 @@ class Finder {
   Course address(const Expr* object) {
     object = object->IgnoreParens();
     if (const auto* conversion = dyn_cast<ImplicitCastExpr>(object)) {
-      const bool stays = conversion->getCastKind() == CK_NoOp || conversion->getCastKind() == CK_UncheckedDerivedToBase;
+      const bool stays =
+          conversion->getCastKind() == CK_NoOp || conversion->getCastKind() == CK_UncheckedDerivedToBase;
       return stays ? address(conversion->getSubExpr()) : Course::Other;
     }
     if (const auto* name = dyn_cast<DeclRefExpr>(object)) {
@@ -227,22 +261,33 @@ class Finder {
     }
     if (const auto* member = dyn_cast<MemberExpr>(object)) {
       const Course base = member->isArrow() ? value(member->getBase()) : address(member->getBase());
-      const bool is_inside = isa<FieldDecl>(member->getMemberDecl()) && !member->getMemberDecl()->getType()->isReferenceType();
-      return is_inside || (base == Course::Constant && !stores_.meets(TypeSet::of(unit_.context.VoidPtrTy, unit_.context))) ? base : Course::Other;
+      const bool is_inside =
+          isa<FieldDecl>(member->getMemberDecl()) && !member->getMemberDecl()->getType()->isReferenceType();
+      return is_inside || (base == Course::Constant &&
+                           !stores_.meets(TypeSet::of(unit_.context.VoidPtrTy, unit_.context)))
+                 ? base
+                 : Course::Other;
     }
     if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(object))
-      return subscript->getBase()->getType()->isPointerType() ? std::max(value(subscript->getBase()), value(subscript->getIdx())) : Course::Other;
-    if (const auto* unary = dyn_cast<UnaryOperator>(object)) return unary->getOpcode() == UO_Deref ? value(unary->getSubExpr()) : Course::Other;
+      return subscript->getBase()->getType()->isPointerType()
+                 ? std::max(value(subscript->getBase()), value(subscript->getIdx()))
+                 : Course::Other;
+    if (const auto* unary = dyn_cast<UnaryOperator>(object))
+      return unary->getOpcode() == UO_Deref ? value(unary->getSubExpr()) : Course::Other;
     const auto* call = dyn_cast<CXXOperatorCallExpr>(object);
-    if (!call || call->getOperator() != OO_Subscript || !call->isLValue() || !is_member_of_row(call->getDirectCallee(), unit_)) return Course::Other;
-    return std::max(row(call->getArg(0), *cast<CXXMethodDecl>(call->getDirectCallee())), value(call->getArg(1)));
+    if (!call || call->getOperator() != OO_Subscript || !call->isLValue() ||
+        !is_member_of_row(call->getDirectCallee(), unit_))
+      return Course::Other;
+    return std::max(row(call->getArg(0), *cast<CXXMethodDecl>(call->getDirectCallee())),
+                    value(call->getArg(1)));
   }
 
   /// False once a later statement may not run on every trip.
   bool add_statement(const Stmt& statement) {
     if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) add_locals(*declarations);
     if (isa<Expr, DeclStmt>(statement)) collect(&statement, found_.in_body, Course::Affine);
-    if (const auto* branch = dyn_cast<IfStmt>(&statement); branch && !branch->isConstexpr() && !branch->getInit())
+    if (const auto* branch = dyn_cast<IfStmt>(&statement);
+        branch && !branch->isConstexpr() && !branch->getInit())
       collect(branch->getCond(), found_.in_body, Course::Affine);
     bool goes_on = true;
     for_each_node(&statement, false, [&](const Stmt& node) { goes_on &= !isa<ContinueStmt>(node); });
@@ -255,8 +300,12 @@ class Finder {
     llvm::SmallVector<const VarDecl*> added;
     for (const Decl* declaration : declarations.decls()) {
       const auto* variable = dyn_cast<VarDecl>(declaration);
-      const Expr* init = variable && variable->hasLocalStorage() && !isa<DecompositionDecl>(variable) ? variable->getInit() : nullptr;
-      entry.course = !init ? Course::Other : variable->getType()->isReferenceType() ? address(init) : value(init);
+      const Expr* init = variable && variable->hasLocalStorage() && !isa<DecompositionDecl>(variable)
+                             ? variable->getInit()
+                             : nullptr;
+      entry.course = !init                                    ? Course::Other
+                     : variable->getType()->isReferenceType() ? address(init)
+                                                              : value(init);
       // The copy repeats the whole declaration, so each of its variables must be harmless.
       if (entry.course == Course::Other || !entry.declaration) {
         for (const VarDecl* earlier : added) locals_.erase(earlier);
@@ -275,7 +324,10 @@ class Finder {
 
   /// The lvalues that `code` evaluates whenever it runs.
   void collect(const Stmt* code, std::set<TokenRange>& ranges, Course limit) {
-    if (!code || isa<LambdaExpr, StmtExpr, UnaryExprOrTypeTraitExpr, BinaryConditionalOperator, CXXDefaultArgExpr>(code)) return;
+    if (!code ||
+        isa<LambdaExpr, StmtExpr, UnaryExprOrTypeTraitExpr, BinaryConditionalOperator, CXXDefaultArgExpr>(
+            code))
+      return;
     if (const auto* declarations = dyn_cast<DeclStmt>(code)) {
       const auto* first = dyn_cast<VarDecl>(*declarations->decl_begin());
       if (!first || !first->hasLocalStorage()) return;
@@ -290,7 +342,8 @@ class Finder {
     }
     const auto* binary = dyn_cast<BinaryOperator>(code);
     if (binary && binary->isLogicalOp()) return collect(binary->getLHS(), ranges, limit);
-    if (const auto* choice = dyn_cast<ConditionalOperator>(code)) return collect(choice->getCond(), ranges, limit);
+    if (const auto* choice = dyn_cast<ConditionalOperator>(code))
+      return collect(choice->getCond(), ranges, limit);
     for (const Stmt* child : code->children()) collect(child, ranges, limit);
   }
 
@@ -315,13 +368,15 @@ class Finder {
 
 }  // namespace
 
-std::optional<Sweeps> find_sweeps(const ForStmt& loop, const FunctionDecl& function, const Unit& unit, EffectAnalysis& effects) {
+std::optional<Sweeps> find_sweeps(const ForStmt& loop, const FunctionDecl& function, const Unit& unit,
+                                  EffectAnalysis& effects) {
   if (unit.source.has_conditional(unit.statement_range(loop))) return std::nullopt;
   // A copy before the loop would not see the names that the body declares for itself.
   bool declares_names = false;
   for_each_node(loop.getBody(), false, [&](const Stmt& node) {
     if (const auto* declarations = dyn_cast<DeclStmt>(&node))
-      declares_names |= llvm::any_of(declarations->decls(), [](const Decl* each) { return !isa<VarDecl, StaticAssertDecl>(each); });
+      declares_names |= llvm::any_of(declarations->decls(),
+                                     [](const Decl* each) { return !isa<VarDecl, StaticAssertDecl>(each); });
   });
   return declares_names ? std::nullopt : Finder(loop, function, unit, effects).run();
 }

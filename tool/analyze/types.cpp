@@ -10,7 +10,8 @@ using clang::QualType;
 namespace {
 
 const clang::ClassTemplateSpecializationDecl* standard_template(QualType type, llvm::StringRef name) {
-  const auto* record = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  const auto* record =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   return record && record->isInStdNamespace() && record->getName() == name ? record : nullptr;
 }
 
@@ -27,18 +28,21 @@ Type floating_type(QualType type, const ASTContext& context) {
 }
 
 bool is_number(QualType type) {
-  const bool is_text = type->isCharType() || type->isWideCharType() || type->isChar16Type() || type->isChar32Type() ||
-                       type->isChar8Type();
-  return (type->isArithmeticType() && !is_text && !type->isEnumeralType() && !type->isBooleanType()) || type->isVectorType();
+  const bool is_text = type->isCharType() || type->isWideCharType() || type->isChar16Type() ||
+                       type->isChar32Type() || type->isChar8Type();
+  return (type->isArithmeticType() && !is_text && !type->isEnumeralType() && !type->isBooleanType()) ||
+         type->isVectorType();
 }
 
 bool holds_numbers(QualType type, const ASTContext& context, int depth);
 
-bool arguments_hold_numbers(llvm::ArrayRef<clang::TemplateArgument> arguments, const ASTContext& context, int depth) {
+bool arguments_hold_numbers(llvm::ArrayRef<clang::TemplateArgument> arguments, const ASTContext& context,
+                            int depth) {
   return llvm::any_of(arguments, [&](const clang::TemplateArgument& argument) {
     if (argument.getKind() == clang::TemplateArgument::Pack)
       return arguments_hold_numbers(argument.pack_elements(), context, depth);
-    return argument.getKind() == clang::TemplateArgument::Type && holds_numbers(argument.getAsType(), context, depth);
+    return argument.getKind() == clang::TemplateArgument::Type &&
+           holds_numbers(argument.getAsType(), context, depth);
   });
 }
 
@@ -52,7 +56,8 @@ bool holds_numbers(QualType type, const ASTContext& context, int depth) {
   if (const auto* special = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
       special && arguments_hold_numbers(special->getTemplateArgs().asArray(), context, depth - 1))
     return true;
-  if (const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record); derived && derived->isLambda()) return false;
+  if (const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record); derived && derived->isLambda())
+    return false;
   // The integers in a library's own struct, such as a FILE, are its state rather than the user's data.
   const bool is_librarys = context.getSourceManager().isInSystemHeader(record->getLocation());
   return llvm::any_of(record->fields(), [&](const clang::FieldDecl* field) {
@@ -73,11 +78,13 @@ QualType complex_part(QualType type) {
 std::optional<Shape> shape_of(QualType type, const ASTContext& context) {
   if (type.isNull() || type->isDependentType()) return std::nullopt;
   type = type.getAtomicUnqualifiedType();
-  if (const QualType part = complex_part(type); !part.isNull()) return Shape{shape_of(part, context)->type, 2, true};
+  if (const QualType part = complex_part(type); !part.isNull())
+    return Shape{shape_of(part, context)->type, 2, true};
   if (const auto* vector = type->getAs<clang::VectorType>())
     return Shape{shape_of(vector->getElementType(), context)->type, vector->getNumElements()};
   if (type->isRealFloatingType()) return Shape{floating_type(type, context)};
-  if (type->isAnyPointerType() || type->isMemberPointerType() || type->isNullPtrType()) return Shape{Type::Ptr};
+  if (type->isAnyPointerType() || type->isMemberPointerType() || type->isNullPtrType())
+    return Shape{Type::Ptr};
   if (!type->isIntegralOrEnumerationType()) return std::nullopt;
   return Shape{static_cast<Type>(std::min<std::uint64_t>(llvm::Log2_64_Ceil(*size_of(type, context)), 4))};
 }
@@ -92,12 +99,14 @@ bool is_array(QualType type) { return type->isArrayType() || standard_template(t
 
 bool carries_numbers(QualType type, const ASTContext& context) {
   constexpr int deepest = 4;
-  return (type->isPointerType() || type->isArrayType() || type->isRecordType()) && holds_numbers(type, context, deepest);
+  return (type->isPointerType() || type->isArrayType() || type->isRecordType()) &&
+         holds_numbers(type, context, deepest);
 }
 
 bool has_fragile_attributes(QualType type) {
   for (const clang::TypedefType* name; (name = type->getAs<clang::TypedefType>()); type = name->desugar())
-    if (name->getDecl()->hasAttr<clang::AlignedAttr>() || name->getDecl()->hasAttr<clang::MayAliasAttr>()) return true;
+    if (name->getDecl()->hasAttr<clang::AlignedAttr>() || name->getDecl()->hasAttr<clang::MayAliasAttr>())
+      return true;
   return type->isVectorType();
 }
 

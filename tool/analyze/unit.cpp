@@ -8,8 +8,10 @@ namespace {
 
 /// The statement with which this one ends, where it has no closing token of its own.
 const Stmt* last_part(const Stmt& statement) {
-  if (const auto* branch = dyn_cast<IfStmt>(&statement)) return branch->getElse() ? branch->getElse() : branch->getThen();
-  if (const auto* directive = dyn_cast<OMPExecutableDirective>(&statement)) return statement_under(*directive);
+  if (const auto* branch = dyn_cast<IfStmt>(&statement))
+    return branch->getElse() ? branch->getElse() : branch->getThen();
+  if (const auto* directive = dyn_cast<OMPExecutableDirective>(&statement))
+    return statement_under(*directive);
   if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getBody();
   if (const auto* loop = dyn_cast<CXXForRangeStmt>(&statement)) return loop->getBody();
   if (const auto* loop = dyn_cast<WhileStmt>(&statement)) return loop->getBody();
@@ -26,7 +28,8 @@ unsigned end_by_tokens(const Source& source, unsigned token) {
   const auto text = [&](unsigned at) { return source.text_of(at); };
   const auto closing = [&](unsigned at) {
     for (int depth = 0; at < source.tokens.size(); ++at) {
-      depth += (text(at) == "(" || text(at) == "{" || text(at) == "[") - (text(at) == ")" || text(at) == "}" || text(at) == "]");
+      depth += (text(at) == "(" || text(at) == "{" || text(at) == "[") -
+               (text(at) == ")" || text(at) == "}" || text(at) == "]");
       if (depth == 0) break;
     }
     return at;
@@ -53,10 +56,40 @@ unsigned end_by_tokens(const Source& source, unsigned token) {
 
 }  // namespace
 
+void Unit::add_fold(const CXXFoldExpr& fold) {
+  const TokenRange whole = tokens.range_of(fold.getSourceRange());
+  if (!whole) return;
+  folds_[tokens.range_of(fold.getEllipsisLoc())] = whole;
+  for (const Expr* operand : {fold.getLHS(), fold.getRHS()})
+    if (operand) folds_[tokens.range_of(operand->getSourceRange())] = whole;
+}
+
+TokenRange Unit::range_of(const Stmt& node) const {
+  TokenRange range = tokens.range_of(node.getSourceRange());
+  const auto* expression = dyn_cast<Expr>(&node);
+  if (folds_.empty() || range.first == none || range.last == none ||
+      (!expression && !isa<ReturnStmt, DeclStmt>(node)))
+    return range;
+  const unsigned middle = expression ? token_at(expression->getExprLoc()) : none;
+  if (const auto fold = folds_.find({middle, middle});
+      fold != folds_.end() && source.text_of(middle) == "...")
+    return fold->second;
+  for (const auto& [part, whole] : folds_)
+    if (whole.contains(range.first) != whole.contains(range.last))
+      range = {std::min(range.first, whole.first), std::max(range.last, whole.last)};
+  return range;
+}
+
+TokenRange Unit::whole_range_of(const Stmt& node) const {
+  TokenRange range = range_of(node);
+  for (auto fold = folds_.find(range); fold != folds_.end(); fold = folds_.find(range)) range = fold->second;
+  return range;
+}
+
 TokenRange Unit::statement_range(const Stmt& statement) const {
   const auto* attributed = dyn_cast<AttributedStmt>(&statement);
   // The attribute may be a pragma, which has no token.
-  TokenRange range = attributed ? statement_range(*attributed->getSubStmt()) : range_of(statement);
+  TokenRange range = attributed ? statement_range(*attributed->getSubStmt()) : whole_range_of(statement);
   if (range.first == none) return {};
   const auto* branch = dyn_cast<IfStmt>(&statement);
   const Stmt* last = last_part(statement);
@@ -66,14 +99,20 @@ TokenRange Unit::statement_range(const Stmt& statement) const {
     range.last = statement_range(*last).last;
   else if (isa<OMPExecutableDirective>(statement))
     range.last = range.first;
-  else if (!isa<CompoundStmt, CXXTryStmt, NullStmt>(statement) && (range.last == none || source.text_of(range.last) != ";"))
-    range.last = range.last != none && source.text_of(range.last + 1) == ";" ? range.last + 1 : end_by_tokens(source, range.first);
+  else if (!isa<CompoundStmt, CXXTryStmt, NullStmt>(statement) &&
+           (range.last == none || source.text_of(range.last) != ";"))
+    range.last = range.last != none && source.text_of(range.last + 1) == ";"
+                     ? range.last + 1
+                     : end_by_tokens(source, range.first);
 
   while (range.first > 0) {
     unsigned before = range.first - 1;
-    const bool after_attribute = before > 0 && source.text_of(before) == "]" && source.text_of(before - 1) == "]";
+    const bool after_attribute =
+        before > 0 && source.text_of(before) == "]" && source.text_of(before - 1) == "]";
     if (!after_attribute && source.text_of(before) != "__extension__") break;
-    while (after_attribute && before > 0 && !(source.text_of(before) == "[" && source.text_of(before + 1) == "[")) --before;
+    while (after_attribute && before > 0 &&
+           !(source.text_of(before) == "[" && source.text_of(before + 1) == "["))
+      --before;
     range.first = before;
   }
   return range;
@@ -87,14 +126,16 @@ bool Unit::is_instrumented(const FunctionDecl& function) const {
 
 bool Unit::is_system(const Decl& declaration) const {
   return llvm::any_of(declaration.redecls(), [&](const Decl* each) {
-    return each->getLocation().isValid() && sources.isInSystemHeader(sources.getExpansionLoc(each->getLocation()));
+    return each->getLocation().isValid() &&
+           sources.isInSystemHeader(sources.getExpansionLoc(each->getLocation()));
   });
 }
 
 StringRef Unit::header_of(const Decl& declaration) const {
   const Decl* first = &declaration;
   for (const Decl* each : declaration.redecls())
-    if (!each->isImplicit() && (first->isImplicit() || each->getLocation() < first->getLocation())) first = each;
+    if (!each->isImplicit() && (first->isImplicit() || each->getLocation() < first->getLocation()))
+      first = each;
   const unsigned file = first->getLocation().isValid() ? tokens.file_of(first->getLocation()) : none;
   return file == none ? StringRef() : StringRef(source.files[file].path);
 }
@@ -114,17 +155,23 @@ StringRef Unit::compilers_macro_at(SourceLocation location) const {
   return name;
 }
 
-std::string Unit::symbol_of(const FunctionDecl& function) const { return ASTNameGenerator(context).getName(&function); }
+std::string Unit::symbol_of(const FunctionDecl& function) const {
+  return ASTNameGenerator(context).getName(&function);
+}
 
-StringRef plain_name(const NamedDecl& declaration) { return declaration.getIdentifier() ? declaration.getName() : ""; }
+StringRef plain_name(const NamedDecl& declaration) {
+  return declaration.getIdentifier() ? declaration.getName() : "";
+}
 
 std::string qualified_name(const NamedDecl& declaration) {
   std::string name = declaration.getNameAsString();
-  if (const auto* function = dyn_cast<FunctionDecl>(&declaration); function && isLambdaCallOperator(function)) name = "lambda";
+  if (const auto* function = dyn_cast<FunctionDecl>(&declaration); function && isLambdaCallOperator(function))
+    name = "lambda";
   for (const DeclContext* scope = declaration.getDeclContext(); scope; scope = scope->getParent()) {
     const auto* named = dyn_cast<NamedDecl>(scope);
     if (named && isa<FunctionDecl>(named)) return qualified_name(*named) + "::" + name;
-    if (named && named->getIdentifier() && !scope->isInlineNamespace()) name = named->getName().str() + "::" + name;
+    if (named && named->getIdentifier() && !scope->isInlineNamespace())
+      name = named->getName().str() + "::" + name;
   }
   return name;
 }
@@ -148,8 +195,10 @@ void for_each_node(const Stmt* root, bool into_lambdas, llvm::function_ref<void(
   visit(*root);
   if (const auto* directive = dyn_cast<OMPExecutableDirective>(root))
     return for_each_node(statement_under(*directive), into_lambdas, visit);
-  if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(root)) return for_each_node(argument->getExpr(), into_lambdas, visit);
-  if (const auto* member = dyn_cast<CXXDefaultInitExpr>(root)) return for_each_node(member->getExpr(), into_lambdas, visit);
+  if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(root))
+    return for_each_node(argument->getExpr(), into_lambdas, visit);
+  if (const auto* member = dyn_cast<CXXDefaultInitExpr>(root))
+    return for_each_node(member->getExpr(), into_lambdas, visit);
   const auto* lambda = dyn_cast<LambdaExpr>(root);
   for (const Stmt* child : root->children())
     if (into_lambdas || !lambda || child != lambda->getBody()) for_each_node(child, into_lambdas, visit);

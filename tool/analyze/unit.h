@@ -1,5 +1,6 @@
 // The parsed unit, and the questions that every part of the analysis asks of it.
 #pragma once
+#include <map>
 #include <string>
 
 #include "parse/parse.h"
@@ -17,7 +18,11 @@ class Unit {
         options(options) {}
 
   unsigned token_at(clang::SourceLocation location) const { return tokens.token_at(location); }
-  TokenRange range_of(const clang::Stmt& node) const { return tokens.range_of(node.getSourceRange()); }
+  TokenRange range_of(const clang::Stmt& node) const;
+  /// As `range_of`, but where one element is all that a fold expanded to, the fold's own tokens.
+  TokenRange whole_range_of(const clang::Stmt& node) const;
+  /// An instantiation keeps nothing of a fold's parentheses, so they are noted from its written form.
+  void add_fold(const clang::CXXFoldExpr& fold);
   /// With its attributes, its OpenMP pragma and its semicolon.
   TokenRange statement_range(const clang::Stmt& statement) const;
 
@@ -38,6 +43,9 @@ class Unit {
   clang::ASTContext& context;
   const clang::SourceManager& sources;
   const Options& options;
+
+ private:
+  std::map<TokenRange, TokenRange> folds_;  ///< From an operand, or the ellipsis, to the whole.
 };
 
 /// Without template arguments, or anonymous and inline namespaces. A lambda is called `lambda`.
@@ -53,7 +61,8 @@ bool is_standard(const clang::Decl& declaration);
 const clang::Stmt* statement_under(const clang::OMPExecutableDirective& directive);
 
 /// Calls `visit` for `root` and all below it, for the bodies of lambdas only if `into_lambdas`.
-void for_each_node(const clang::Stmt* root, bool into_lambdas, llvm::function_ref<void(const clang::Stmt&)> visit);
+void for_each_node(const clang::Stmt* root, bool into_lambdas,
+                   llvm::function_ref<void(const clang::Stmt&)> visit);
 
 /// The variable that `expression` names, or null.
 const clang::VarDecl* variable_of(const clang::Expr* expression);

@@ -6,10 +6,13 @@ using namespace clang;
 
 namespace {
 
-bool has(AccessMode mode, AccessMode part) { return (static_cast<unsigned>(mode) & static_cast<unsigned>(part)) != 0; }
+bool has(AccessMode mode, AccessMode part) {
+  return (static_cast<unsigned>(mode) & static_cast<unsigned>(part)) != 0;
+}
 
 /// Strips the conversions that are not written, and adds what those to a base class move the address by.
-const Expr* written_object(const Expr* expression, std::optional<std::uint64_t>& offset, const ASTContext& context) {
+const Expr* written_object(const Expr* expression, std::optional<std::uint64_t>& offset,
+                           const ASTContext& context) {
   for (;;) {
     expression = expression->IgnoreParens();
     if (const auto* full = dyn_cast<FullExpr>(expression)) {
@@ -17,10 +20,13 @@ const Expr* written_object(const Expr* expression, std::optional<std::uint64_t>&
       continue;
     }
     const auto* cast = dyn_cast<ImplicitCastExpr>(expression);
-    if (!cast || !llvm::is_contained({CK_NoOp, CK_DerivedToBase, CK_UncheckedDerivedToBase}, cast->getCastKind())) return expression;
+    if (!cast ||
+        !llvm::is_contained({CK_NoOp, CK_DerivedToBase, CK_UncheckedDerivedToBase}, cast->getCastKind()))
+      return expression;
     expression = cast->getSubExpr();
     const QualType from = expression->getType();
-    const CXXRecordDecl* derived = from->isPointerType() ? from->getPointeeCXXRecordDecl() : from->getAsCXXRecordDecl();
+    const CXXRecordDecl* derived =
+        from->isPointerType() ? from->getPointeeCXXRecordDecl() : from->getAsCXXRecordDecl();
     for (const CXXBaseSpecifier* step : cast->path()) {
       const CXXRecordDecl* base = step->getType()->getAsCXXRecordDecl();
       if (step->isVirtual()) offset.reset();
@@ -40,11 +46,13 @@ const FieldDecl* field_of(const Expr* expression) {
 bool is_packed(const Expr* expression) {
   expression = expression->IgnoreParenImpCasts();
   if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(expression))
-    return subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() && is_packed(subscript->getBase());
+    return subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+           is_packed(subscript->getBase());
   const FieldDecl* field = field_of(expression);
   if (!field) return false;
   const auto* member = cast<MemberExpr>(expression);
-  return field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>() || field->getParent()->hasAttr<MaxFieldAlignmentAttr>() ||
+  return field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>() ||
+         field->getParent()->hasAttr<MaxFieldAlignmentAttr>() ||
          (!member->isArrow() && is_packed(member->getBase()));
 }
 
@@ -53,7 +61,9 @@ bool is_captured_by_copy(const VarDecl& variable, const DeclContext* scope) {
     const auto* closure = dyn_cast<CXXRecordDecl>(scope);
     if (!closure || !closure->isLambda()) continue;
     for (const LambdaCapture& capture : closure->captures())
-      if (capture.capturesVariable() && capture.getCapturedVar() == &variable && capture.getCaptureKind() == LCK_ByCopy) return true;
+      if (capture.capturesVariable() && capture.getCapturedVar() == &variable &&
+          capture.getCaptureKind() == LCK_ByCopy)
+        return true;
   }
   return false;
 }
@@ -73,9 +83,11 @@ bool Walker::is_access(const Expr* expression) const {
   if (const auto* cast = dyn_cast<CastExpr>(expression)) return is_access(cast->getSubExpr());
   if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(expression))
     return subscript->getBase()->getType()->isPointerType() || is_access(subscript->getBase());
-  if (const auto* lanes = dyn_cast<ExtVectorElementExpr>(expression)) return lanes->isArrow() || is_access(lanes->getBase());
+  if (const auto* lanes = dyn_cast<ExtVectorElementExpr>(expression))
+    return lanes->isArrow() || is_access(lanes->getBase());
   if (const auto* unary = dyn_cast<UnaryOperator>(expression))
-    return unary->getOpcode() == UO_Deref || (!unary->isIncrementDecrementOp() && is_access(unary->getSubExpr()));
+    return unary->getOpcode() == UO_Deref ||
+           (!unary->isIncrementDecrementOp() && is_access(unary->getSubExpr()));
   if (const auto* member = dyn_cast<MemberExpr>(expression)) {
     if (member->getMemberDecl()->getType()->isReferenceType()) return true;
     return isa<FieldDecl>(member->getMemberDecl()) && (member->isArrow() || is_access(member->getBase()));
@@ -83,17 +95,21 @@ bool Walker::is_access(const Expr* expression) const {
   if (const auto* name = dyn_cast<DeclRefExpr>(expression)) {
     const auto* binding = dyn_cast<BindingDecl>(name->getDecl());
     const auto* variable = dyn_cast<VarDecl>(binding ? binding->getDecomposedDecl() : name->getDecl());
-    return variable && variable->getType()->isReferenceType() && !variable->isInitCapture() && !is_captured_by_copy(*variable, owner_);
+    return variable && variable->getType()->isReferenceType() && !variable->isInitCapture() &&
+           !is_captured_by_copy(*variable, owner_);
   }
   if (const auto* binary = dyn_cast<BinaryOperator>(expression))
-    return binary->getOpcode() == BO_PtrMemI || (binary->getOpcode() == BO_PtrMemD && is_access(binary->getLHS())) ||
+    return binary->getOpcode() == BO_PtrMemI ||
+           (binary->getOpcode() == BO_PtrMemD && is_access(binary->getLHS())) ||
            (binary->isCommaOp() && is_access(binary->getRHS()));
-  if (const auto* choice = dyn_cast<ConditionalOperator>(expression)) return is_access(choice->getTrueExpr()) || is_access(choice->getFalseExpr());
+  if (const auto* choice = dyn_cast<ConditionalOperator>(expression))
+    return is_access(choice->getTrueExpr()) || is_access(choice->getFalseExpr());
   const auto* call = dyn_cast<CallExpr>(expression);
   const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
   if (!callee) return call != nullptr;
   const Model model = model_of(*callee, unit_);
-  return model.kind == Model::Kind::PassThrough ? is_access(call->getArg(0)) : !model && !copies_bytes(*callee, unit_);
+  return model.kind == Model::Kind::PassThrough ? is_access(call->getArg(0))
+                                                : !model && !copies_bytes(*callee, unit_);
 }
 
 void Walker::count_access(SourceLocation location, AccessMode mode, QualType type) {
@@ -116,24 +132,30 @@ void Walker::object(const Expr* whole, AccessMode mode, QualType type) {
   if (type.isNull()) type = whole->getType();
   std::optional<std::uint64_t> offset = std::exchange(part_offset_, 0);
   const Expr* expression = written_object(whole, offset, unit_.context);
-  if (patterns_.short_circuited.contains(unit_.range_of(*whole)) && scope_->node.range != unit_.range_of(*whole))
-    return operand(*whole, [&] { object(whole, mode, type); });
+  if (patterns_.short_circuited.contains(unit_.range_of(*whole)) &&
+      scope_->node.range != unit_.range_of(*whole))
+    return operand(*whole, [&] { object(whole, mode, type); }, /*is_of_fold=*/true);
 
   const auto* binary = dyn_cast<BinaryOperator>(expression);
   const auto* call = dyn_cast<CallExpr>(expression);
-  if (const auto* choice = dyn_cast<ConditionalOperator>(expression); choice && choice->isGLValue() && !is_constant(choice))
-    return conditional(*choice, [&](const Expr* arm) { arm->isGLValue() ? object(arm, mode, type) : value(arm); });
+  if (const auto* choice = dyn_cast<ConditionalOperator>(expression);
+      choice && choice->isGLValue() && !is_constant(choice))
+    return conditional(*choice,
+                       [&](const Expr* arm) { arm->isGLValue() ? object(arm, mode, type) : value(arm); });
   if (binary && binary->isCommaOp()) {
     value(binary->getLHS());
     return object(binary->getRHS(), mode, type);
   }
-  if (call && call->getDirectCallee() && model_of(*call->getDirectCallee(), unit_).kind == Model::Kind::PassThrough)
+  if (call && call->getDirectCallee() &&
+      model_of(*call->getDirectCallee(), unit_).kind == Model::Kind::PassThrough)
     return object(call->getArg(0), mode, type);
 
   const SourceLocation location = location_of(*expression);
-  if (mode == AccessMode::Atomic) count(location, operation(shape_of(type, unit_.context).value_or(Shape{Type::Record}).type, Op::Atomic));
+  if (mode == AccessMode::Atomic)
+    count(location, operation(shape_of(type, unit_.context).value_or(Shape{Type::Record}).type, Op::Atomic));
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  const bool counts = !(record && record->isEmpty()) && !wrapping_.counts_itself(expression) && unit_.compilers_macro_at(location).empty();
+  const bool counts = !(record && record->isEmpty()) && !wrapping_.counts_itself(expression) &&
+                      unit_.compilers_macro_at(location).empty();
   if (counts && is_access(expression) && !is_constant(expression)) {
     count_access(location, mode, type);
     const std::optional<std::uint64_t> size = size_of(type, unit_.context);
@@ -150,9 +172,13 @@ void Walker::pointee(const Expr* pointer, AccessMode mode, QualType type) {
   const auto* address = dyn_cast<UnaryOperator>(pointer->IgnoreParenImpCasts());
   if (address && address->getOpcode() == UO_AddrOf) return object(address->getSubExpr(), mode, type);
   const SourceLocation location = pointer->getExprLoc();
-  if (mode == AccessMode::Atomic) count(location, operation(shape_of(type, unit_.context).value_or(Shape{Type::Record}).type, Op::Atomic));
+  if (mode == AccessMode::Atomic)
+    count(location, operation(shape_of(type, unit_.context).value_or(Shape{Type::Record}).type, Op::Atomic));
   count_access(location, mode, type);
-  probe_bytes(*pointer, true, {{}, mode, where(location), std::exchange(part_offset_, 0), size_of(type, unit_.context).value_or(0)}, location);
+  probe_bytes(
+      *pointer, true,
+      {{}, mode, where(location), std::exchange(part_offset_, 0), size_of(type, unit_.context).value_or(0)},
+      location);
   value(pointer);
 }
 
@@ -160,14 +186,19 @@ void Walker::pointee(const Expr* pointer, AccessMode mode, QualType type) {
 bool Walker::has_no_footprint(const Expr* expression) const {
   expression = expression->IgnoreParenImpCasts();
   if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(expression))
-    return !subscript->getBase()->IgnoreParenImpCasts()->getType()->isPointerType() && has_no_footprint(subscript->getBase());
-  if (field_of(expression)) return !cast<MemberExpr>(expression)->isArrow() && has_no_footprint(cast<MemberExpr>(expression)->getBase());
+    return !subscript->getBase()->IgnoreParenImpCasts()->getType()->isPointerType() &&
+           has_no_footprint(subscript->getBase());
+  if (field_of(expression))
+    return !cast<MemberExpr>(expression)->isArrow() &&
+           has_no_footprint(cast<MemberExpr>(expression)->getBase());
   if (const auto* call = dyn_cast<CXXOperatorCallExpr>(expression))
-    return call->getOperator() == OO_Subscript && is_array(call->getArg(0)->getType()) && has_no_footprint(call->getArg(0));
+    return call->getOperator() == OO_Subscript && is_array(call->getArg(0)->getType()) &&
+           has_no_footprint(call->getArg(0));
   if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression)) return !literal->isFileScope();
   const VarDecl* variable = variable_of(expression);
-  return variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType() && !holds_kernel_ &&
-         variable->getParentFunctionOrMethod() && variable->getNonClosureContext() == owner_ && !is_instantiation_;
+  return variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType() &&
+         !holds_kernel_ && variable->getParentFunctionOrMethod() &&
+         variable->getNonClosureContext() == owner_ && !is_instantiation_;
 }
 
 void Walker::unrecorded(SourceLocation location, const std::string& what) {
@@ -175,21 +206,27 @@ void Walker::unrecorded(SourceLocation location, const std::string& what) {
 }
 
 /// `size` is given where only some bytes of the object are meant.
-void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset, std::optional<std::uint64_t> size) {
+void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset,
+                   std::optional<std::uint64_t> size) {
   if (!unit_.options.footprints() || muted_ || has_no_footprint(&expression)) return;
   const SourceLocation location = location_of(expression);
-  Access access{Access::Form::Object, mode, where(location), offset, size.value_or(size_of(expression.getType(), unit_.context).value_or(0))};
+  Access access{Access::Form::Object, mode, where(location), offset,
+                size.value_or(size_of(expression.getType(), unit_.context).value_or(0))};
 
   const auto* lane = dyn_cast<ArraySubscriptExpr>(&expression);
   if (isa<ExtVectorElementExpr>(expression) || (lane && lane->getBase()->getType()->isVectorType())) {
-    const std::optional<llvm::APSInt> index = lane ? lane->getIdx()->getIntegerConstantExpr(unit_.context) : std::nullopt;
+    const std::optional<llvm::APSInt> index =
+        lane ? lane->getIdx()->getIntegerConstantExpr(unit_.context) : std::nullopt;
     if (!index) return unrecorded(location, "a vector's lane");
-    return probe(*lane->getBase()->IgnoreParenImpCasts(), mode, index->getZExtValue() * access.size, access.size);
+    return probe(*lane->getBase()->IgnoreParenImpCasts(), mode, index->getZExtValue() * access.size,
+                 access.size);
   }
   const FieldDecl* field = field_of(&expression);
   // A probe around a member would turn what `decltype(auto)` deduces from it into a reference.
-  const bool is_deduced = deduces_type_from_ && deduces_type_from_->IgnoreImplicit()->IgnoreUnlessSpelledInSource() == &expression;
-  if (field && (field->isBitField() || field->isAnonymousStructOrUnion() || is_packed(&expression) || is_deduced)) {
+  const bool is_deduced = deduces_type_from_ &&
+                          deduces_type_from_->IgnoreImplicit()->IgnoreUnlessSpelledInSource() == &expression;
+  if (field &&
+      (field->isBitField() || field->isAnonymousStructOrUnion() || is_packed(&expression) || is_deduced)) {
     const std::uint64_t bit = unit_.context.getFieldOffset(field);
     if (field->isBitField()) access.size = llvm::divideCeil(bit % 8 + field->getBitWidthValue(), 8);
     const auto& member = cast<MemberExpr>(expression);
@@ -202,8 +239,10 @@ void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset
   }
   if (expression.refersToBitField()) return unrecorded(location, "a bit-field");
   if (size) return probe_bytes(expression, false, access, location);
-  if (isa<DeclRefExpr>(expression) && is_deduced && !variable_of(&expression)) return unrecorded(location, "a structured binding");
-  if (has_fragile_attributes(expression.getType()) || is_packed(&expression)) access.form = Access::Form::ObjectAsIs;
+  if (isa<DeclRefExpr>(expression) && is_deduced && !variable_of(&expression))
+    return unrecorded(location, "a structured binding");
+  if (has_fragile_attributes(expression.getType()) || is_packed(&expression))
+    access.form = Access::Form::ObjectAsIs;
   if (expression.isXValue()) access.form = Access::Form::Object;
   add_access(unit_.range_of(expression), {access.form, mode, access.where});
 }
@@ -228,7 +267,8 @@ void Walker::add_access(TokenRange range, const Access& access) {
   if (!unit_.options.footprints() || muted_ || !range) return;
   scope_->visit.accesses[{range, access.is_of_pointee()}] = access;
   const auto written = patterns_.expressions.find(range);
-  if (!access.is_of_pointee() && written != patterns_.expressions.end() && written->second.expansion && scope_->node.range.contains(written->second.expansion))
+  if (!access.is_of_pointee() && written != patterns_.expressions.end() && written->second.expansion &&
+      scope_->node.range.contains(written->second.expansion))
     ++scope_->pack_accesses[range];
 }
 

@@ -11,12 +11,14 @@ namespace {
 /// The object of a member call comes first, as it does for an operator.
 llvm::SmallVector<const Expr*> operands_of(const CallExpr& call) {
   llvm::SmallVector<const Expr*> operands(call.arguments());
-  if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call)) operands.insert(operands.begin(), member->getImplicitObjectArgument());
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call))
+    operands.insert(operands.begin(), member->getImplicitObjectArgument());
   return operands;
 }
 
 SourceLocation location_of_call(const CallExpr& call) {
-  return isa<CXXOperatorCallExpr>(call) ? cast<CXXOperatorCallExpr>(call).getOperatorLoc() : call.getExprLoc();
+  return isa<CXXOperatorCallExpr>(call) ? cast<CXXOperatorCallExpr>(call).getOperatorLoc()
+                                        : call.getExprLoc();
 }
 
 std::optional<Op> op_of_operator(const CXXOperatorCallExpr& call) {
@@ -24,14 +26,17 @@ std::optional<Op> op_of_operator(const CXXOperatorCallExpr& call) {
   if (call.getOperator() == OO_PlusPlus) return is_postfix ? Op::PostInc : Op::PreInc;
   if (call.getOperator() == OO_MinusMinus) return is_postfix ? Op::PostDec : Op::PreDec;
   if (call.getNumArgs() == 1) return call.getOperator() == OO_Minus ? std::optional(Op::Neg) : std::nullopt;
-  return call.isInfixBinaryOp() ? op_of(BinaryOperator::getOverloadedOpcode(call.getOperator())) : std::nullopt;
+  return call.isInfixBinaryOp() ? op_of(BinaryOperator::getOverloadedOpcode(call.getOperator()))
+                                : std::nullopt;
 }
 
 /// The T of `std::atomic<T>`, and of its kin.
 QualType atomic_value_type(QualType atomic, const ASTContext& context) {
   const auto* special = dyn_cast_or_null<ClassTemplateSpecializationDecl>(atomic->getAsCXXRecordDecl());
   const bool has_type = special && special->getTemplateArgs()[0].getKind() == TemplateArgument::Type;
-  return has_type ? special->getTemplateArgs()[0].getAsType() : atomic->isRecordType() ? context.BoolTy : atomic;
+  return has_type                 ? special->getTemplateArgs()[0].getAsType()
+         : atomic->isRecordType() ? context.BoolTy
+                                  : atomic;
 }
 
 }  // namespace
@@ -48,7 +53,8 @@ void Walker::call(const CallExpr& call) {
   const FunctionDecl* callee = call.getDirectCallee();
   const llvm::SmallVector<const Expr*> operands = operands_of(call);
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
-  if (const StringRef macro = unit_.compilers_macro_at(call.getBeginLoc()); macro.starts_with_insensitive("_mm") && callee) {
+  if (const StringRef macro = unit_.compilers_macro_at(call.getBeginLoc());
+      macro.starts_with_insensitive("_mm") && callee) {
     // The macro's body may make several calls: the first that does more than select lanes stands for it.
     const SourceLocation use = unit_.sources.getImmediateExpansionRange(call.getBeginLoc()).getBegin();
     if (!library_name(*callee).starts_with("ia32_select") && !library_name(*callee).contains("_undefined_") &&
@@ -58,23 +64,30 @@ void Walker::call(const CallExpr& call) {
     return;
   }
   if (callee && callee->isConsteval()) return;
-  if (const Model model = callee ? model_of(*callee, unit_) : Model{}) return modelled_call(call, *callee, model);
+  if (const Model model = callee ? model_of(*callee, unit_) : Model{})
+    return modelled_call(call, *callee, model);
 
   if (callee && operands.size() == 2 && copies_bytes(*callee, unit_)) {
     const QualType type = unit_.context.getCanonicalTagType(cast<CXXMethodDecl>(callee)->getParent());
-    operands[0]->getType()->isPointerType() ? pointee(operands[0], AccessMode::Write, type) : object(operands[0], AccessMode::Write, type);
+    operands[0]->getType()->isPointerType() ? pointee(operands[0], AccessMode::Write, type)
+                                            : object(operands[0], AccessMode::Write, type);
     return object(operands[1], AccessMode::Read, type);
   }
-  if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call); member && !isa<MemberExpr>(call.getCallee()->IgnoreParens())) {
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call);
+      member && !isa<MemberExpr>(call.getCallee()->IgnoreParens())) {
     value(call.getCallee());
     for (const Expr* argument : call.arguments()) value(argument);
     return;
   }
-  if (!callee || isa<MemberExpr>(call.getCallee()->IgnoreParenImpCasts()) != isa<CXXMemberCallExpr>(call)) value(call.getCallee());
-  // A template's other instantiations may use the built-in operator, whose right side has a counter of its own.
-  const bool is_logical = overloaded && (overloaded->getOperator() == OO_AmpAmp || overloaded->getOperator() == OO_PipePipe) &&
-                          unit_.source.text_of(unit_.token_at(overloaded->getOperatorLoc())) != "...";
-  for (const Expr* each : operands) is_logical && each == operands.back() ? operand(*each, [&] { value(each); }) : value(each);
+  if (!callee || isa<MemberExpr>(call.getCallee()->IgnoreParenImpCasts()) != isa<CXXMemberCallExpr>(call))
+    value(call.getCallee());
+  // A template's other instantiations may use the built-in operator, whose right side has a counter of its
+  // own.
+  const bool is_logical =
+      overloaded && (overloaded->getOperator() == OO_AmpAmp || overloaded->getOperator() == OO_PipePipe) &&
+      unit_.source.text_of(unit_.token_at(overloaded->getOperatorLoc())) != "...";
+  for (const Expr* each : operands)
+    is_logical&& each == operands.back() ? operand(*each, [&] { value(each); }) : value(each);
   if (callee) unseen_callee(call, *callee, operands);
 }
 
@@ -82,28 +95,35 @@ void Walker::construction(const CXXConstructExpr& construction) {
   const CXXConstructorDecl& constructor = *construction.getConstructor();
   if (copies_bytes(constructor, unit_)) {
     // An elided copy has no source of its own.
-    return construction.isElidable() ? value(construction.getArg(0)) : object(construction.getArg(0), AccessMode::Read, construction.getType());
+    return construction.isElidable()
+               ? value(construction.getArg(0))
+               : object(construction.getArg(0), AccessMode::Read, construction.getType());
   }
   if (!complex_part(construction.getType()).isNull()) {
     for (const Expr* argument : construction.arguments()) {
       read(argument);
-      if (!complex_part(argument->getType()).isNull()) convert(argument->getExprLoc(), argument->getType(), construction.getType());
+      if (!complex_part(argument->getType()).isNull())
+        convert(argument->getExprLoc(), argument->getType(), construction.getType());
     }
     return;
   }
   for (const Expr* argument : construction.arguments()) value(argument);
-  if (!constructor.isTrivial()) unseen_callee(construction, constructor, ArrayRef(construction.getArgs(), construction.getNumArgs()));
+  if (!constructor.isTrivial())
+    unseen_callee(construction, constructor, ArrayRef(construction.getArgs(), construction.getNumArgs()));
 }
 
 void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRef<const Expr*> arguments) {
   const auto* method = dyn_cast<CXXMethodDecl>(&callee);
-  if (muted_ || unit_.is_instrumented(callee) || callee.isDefaulted() || callee.isImplicit() || callee.isPureVirtual() || is_exempt(callee, unit_)) return;
+  if (muted_ || unit_.is_instrumented(callee) || callee.isDefaulted() || callee.isImplicit() ||
+      callee.isPureVirtual() || is_exempt(callee, unit_))
+    return;
   const bool hands_data = llvm::any_of(arguments, [&](const Expr* argument) {
-                                  const QualType type = argument->IgnoreParenImpCasts()->getType();
-                                  return carries_numbers(type, unit_.context) ||
-                                         (argument->isGLValue() && type->isArithmeticType() && !type->isAnyCharacterType() && is_access(argument));
-                                });
-  const SourceLocation location = isa<CallExpr>(call) ? location_of_call(cast<CallExpr>(call)) : call.getExprLoc();
+    const QualType type = argument->IgnoreParenImpCasts()->getType();
+    return carries_numbers(type, unit_.context) || (argument->isGLValue() && type->isArithmeticType() &&
+                                                    !type->isAnyCharacterType() && is_access(argument));
+  });
+  const SourceLocation location =
+      isa<CallExpr>(call) ? location_of_call(cast<CallExpr>(call)) : call.getExprLoc();
   Gap unseen{"call to " + qualified_name(callee)};
   if (!callee.hasBody()) {
     if (!hands_data || (method && method->isVirtual())) return;
@@ -133,10 +153,12 @@ void Walker::modelled_call(const CallExpr& call, const FunctionDecl& callee, Mod
     case Unevaluated: return;
     case Extremum: {
       const auto* list = dyn_cast<CXXStdInitializerListExpr>(operands[0]->IgnoreImplicit());
-      const auto* array = list ? unit_.context.getAsConstantArrayType(list->getSubExpr()->getType()) : nullptr;
+      const auto* array =
+          list ? unit_.context.getAsConstantArrayType(list->getSubExpr()->getType()) : nullptr;
       const QualType type = callee.getReturnType().getNonReferenceType();
       if (operands.size() == 1 && !array) gap(location, {"call to " + qualified_name(callee)});
-      for (std::uint64_t more = array ? array->getZExtSize() - 1 : operands.size() > 1; more > 0; --more) count(location, type, model.op);
+      for (std::uint64_t more = array ? array->getZExtSize() - 1 : operands.size() > 1; more > 0; --more)
+        count(location, type, model.op);
       if (operands.size() == 3) count(location, type, Op::Max);
       for (const Expr* operand : operands) read(operand);
       return;
@@ -148,7 +170,8 @@ void Walker::modelled_call(const CallExpr& call, const FunctionDecl& callee, Mod
       }
       return;
     case BlockCopy: {
-      const unsigned first = unit_.token_at(call.getBeginLoc()), name_end = unit_.range_of(*call.getCallee()).last;
+      const unsigned first = unit_.token_at(call.getBeginLoc()),
+                     name_end = unit_.range_of(*call.getCallee()).last;
       const std::string name = library_name(callee).str();
       if (first == none || name_end == none || (owner_ && owner_->isConstexpr())) {
         gap(location, {"call to " + name});
@@ -169,10 +192,13 @@ void Walker::math_call(const CallExpr& call, const FunctionDecl& callee, Op op) 
   // The overloads for integers and for mixed types compute in the type of their result.
   const QualType result = callee.getReturnType();
   const std::optional<Shape> shape = shape_of(result, unit_.context);
-  const QualType type = (shape && is_floating(shape->type)) || call.getNumArgs() == 0 ? result : call.getArg(0)->getType();
-  if (const std::optional<Shape> counted = shape_of(type, unit_.context)) count(call.getExprLoc(), operation(counted->type, op));
+  const QualType type =
+      (shape && is_floating(shape->type)) || call.getNumArgs() == 0 ? result : call.getArg(0)->getType();
+  if (const std::optional<Shape> counted = shape_of(type, unit_.context))
+    count(call.getExprLoc(), operation(counted->type, op));
   for (const Expr* argument : call.arguments()) {
-    if (callee.isTemplateInstantiation() && !is_constant(argument)) convert(argument->getExprLoc(), argument->getType(), type);
+    if (callee.isTemplateInstantiation() && !is_constant(argument))
+      convert(argument->getExprLoc(), argument->getType(), type);
     read(argument);
   }
 }
@@ -186,14 +212,17 @@ void Walker::complex_call(const CallExpr& call, const FunctionDecl& callee) {
   const StringRef name = library_name(callee);
   const auto use_first = [&](AccessMode mode, QualType type, std::uint64_t offset) {
     part_offset_ = by_pointer || operands[0]->isGLValue() ? offset : 0;
-    by_pointer ? pointee(operands[0], mode, type) : operands[0]->isGLValue() ? object(operands[0], mode, type) : value(operands[0]);
+    by_pointer                 ? pointee(operands[0], mode, type)
+    : operands[0]->isGLValue() ? object(operands[0], mode, type)
+                               : value(operands[0]);
   };
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
   const std::optional<Op> op = overloaded ? op_of_operator(*overloaded) : std::nullopt;
 
   if (name == "real" || name == "imag") {
     if (operands.size() == 2) count(location, part, Op::Assign);
-    use_first(operands.size() == 2 ? AccessMode::Write : AccessMode::Read, part, name == "imag" ? *size_of(part, unit_.context) : 0);
+    use_first(operands.size() == 2 ? AccessMode::Write : AccessMode::Read, part,
+              name == "imag" ? *size_of(part, unit_.context) : 0);
   } else if (callee.getOverloadedOperator() == OO_Equal) {
     count(location, first, Op::Assign);
     use_first(AccessMode::Write, first, 0);
@@ -213,23 +242,32 @@ void Walker::atomic_call(const CallExpr& call, const FunctionDecl& callee) {
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
   std::optional<AtomicAction> action = atomic_action(plain_name(callee));
   if (isa<CXXConversionDecl>(callee)) action = {Op::Load, {}};
-  if (overloaded) action = overloaded->getOperator() == OO_Equal ? AtomicAction{Op::Store, Op::Assign} : AtomicAction{Op::Atomic, op_of_operator(*overloaded)};
+  if (overloaded)
+    action = overloaded->getOperator() == OO_Equal ? AtomicAction{Op::Store, Op::Assign}
+                                                   : AtomicAction{Op::Atomic, op_of_operator(*overloaded)};
   for (const Expr* operand : llvm::drop_begin(operands, action && !operands.empty() ? 1 : 0)) value(operand);
   if (!action || operands.empty()) return;
   const QualType target = operands[0]->getType();
-  atomic_operation(location_of_call(call), *action, operands[0], atomic_value_type(target->isPointerType() ? target->getPointeeType() : target, unit_.context));
+  atomic_operation(
+      location_of_call(call), *action, operands[0],
+      atomic_value_type(target->isPointerType() ? target->getPointeeType() : target, unit_.context));
 }
 
 /// `target` is the atomic object, or a pointer to it.
-void Walker::atomic_operation(SourceLocation location, AtomicAction action, const Expr* target, QualType type) {
+void Walker::atomic_operation(SourceLocation location, AtomicAction action, const Expr* target,
+                              QualType type) {
   if (action.arithmetic) count(location, type, *action.arithmetic);
-  const AccessMode mode = action.access == Op::Load ? AccessMode::Read : action.access == Op::Store ? AccessMode::Write : AccessMode::Atomic;
+  const AccessMode mode = action.access == Op::Load    ? AccessMode::Read
+                          : action.access == Op::Store ? AccessMode::Write
+                                                       : AccessMode::Atomic;
   const CXXRecordDecl* holder = target->IgnoreImpCasts()->getType()->getAsCXXRecordDecl();
-  if (!holder || plain_name(*holder) != "atomic_ref") return target->getType()->isPointerType() ? pointee(target, mode, type) : object(target, mode, type);
+  if (!holder || plain_name(*holder) != "atomic_ref")
+    return target->getType()->isPointerType() ? pointee(target, mode, type) : object(target, mode, type);
 
   // Built on the spot, a std::atomic_ref shows what it refers to.
   const Expr* made = target->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit();
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(made); construction && !construction->getConstructor()->isCopyOrMoveConstructor())
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(made);
+      construction && !construction->getConstructor()->isCopyOrMoveConstructor())
     return object(construction->getArg(0), mode, type);
   mode == AccessMode::Atomic ? count(location, type, Op::Atomic) : count_access(location, mode, type);
   unrecorded(location, "a std::atomic_ref");
@@ -240,16 +278,22 @@ void Walker::intrinsic_call(const CallExpr& call, StringRef name) {
   using Kind = opcount::Intrinsic::Kind;
   const opcount::Intrinsic intrinsic = intrinsic_named(name);
   const SourceLocation location = call.getExprLoc();
-  const auto pointer = llvm::find_if(call.arguments(), [](const Expr* argument) { return argument->getType()->isPointerType(); });
+  const auto pointer = llvm::find_if(
+      call.arguments(), [](const Expr* argument) { return argument->getType()->isPointerType(); });
   const bool is_access = intrinsic.kind == Kind::Load || intrinsic.kind == Kind::Store;
-  if (intrinsic.kind == Kind::Unknown || (is_access && pointer == call.arg_end())) gap(location, {"call to " + name.str()});
-  for (const opcount::Intrinsic::Operation& each : intrinsic.operations) count(location, operation(each.type, each.op), each.lanes);
+  if (intrinsic.kind == Kind::Unknown || (is_access && pointer == call.arg_end()))
+    gap(location, {"call to " + name.str()});
+  for (const opcount::Intrinsic::Operation& each : intrinsic.operations)
+    count(location, operation(each.type, each.op), each.lanes);
   if (intrinsic.bytes != 0) {
     const bool loads = intrinsic.operations.front().op == Op::Load;
     count(location, loads ? Quantity::BytesLoaded : Quantity::BytesStored, intrinsic.bytes);
-    const bool is_written = is_access && pointer != call.arg_end() && unit_.compilers_macro_at((*pointer)->getBeginLoc()).empty();
+    const bool is_written =
+        is_access && pointer != call.arg_end() && unit_.compilers_macro_at((*pointer)->getBeginLoc()).empty();
     if (is_written)
-      probe_bytes(**pointer, true, {{}, loads ? AccessMode::Read : AccessMode::Write, where(location), 0, intrinsic.bytes}, location);
+      probe_bytes(**pointer, true,
+                  {{}, loads ? AccessMode::Read : AccessMode::Write, where(location), 0, intrinsic.bytes},
+                  location);
     else
       unrecorded(location, name.str());
   }

@@ -14,15 +14,19 @@ Loop::Form form_of(const Stmt& loop) {
 }
 
 LoopRole role_under(const OMPLoopBasedDirective& directive) {
-  return isa<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective>(directive) ? LoopRole::Shared : LoopRole::Team;
+  return isa<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective>(directive) ? LoopRole::Shared
+                                                                                       : LoopRole::Team;
 }
 
 /// A private copy of an array or a struct has another address in each thread.
 bool privatises_memory(const OMPLoopBasedDirective& directive) {
   return llvm::any_of(directive.clauses(), [](const OMPClause* clause) {
     const auto* fallback = dyn_cast<OMPDefaultClause>(clause);
-    if (fallback) return fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_none && fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_shared;
-    return isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause, OMPLinearClause>(clause) &&
+    if (fallback)
+      return fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_none &&
+             fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_shared;
+    return isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause,
+               OMPLinearClause>(clause) &&
            llvm::any_of(clause->children(), [](const Stmt* item) {
              const VarDecl* variable = variable_of(cast<Expr>(item));
              return !variable || !variable->getType()->isScalarType();
@@ -41,8 +45,9 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   const bool is_first = !scope.node.loop;
   Loop& info = is_first ? scope.node.loop.emplace() : *scope.node.loop;
   const unsigned keyword = unit_.token_at(loop.getBeginLoc());
-  const LoopRole role = directive && is_team_loop(*directive) ? role_under(*directive)
-                                                              : role_of(loop, scope.node.range.first, unit_, patterns_, effects_);
+  const LoopRole role = directive && is_team_loop(*directive)
+                            ? role_under(*directive)
+                            : role_of(loop, scope.node.range.first, unit_, patterns_, effects_);
   info.role = is_first ? role : merged_role(info.role, role);
   info.where = *(scope.node.hit_line = unit_.source.tokens[keyword].where);
   scope.node.hit_token = std::min(scope.node.hit_token, keyword);
@@ -66,7 +71,8 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   } else {
     inside = statement(body, Entry::Body);
     if (Node* node = scope.node.child_by(Entry::Body); node && directive) node->starts_thread = true;
-    info.claims_independence |= directive && (isOpenMPSimdDirective(directive->getDirectiveKind()) || directive->hasClausesOfKind<OMPOrderClause>() ||
+    info.claims_independence |= directive && (isOpenMPSimdDirective(directive->getDirectiveKind()) ||
+                                              directive->hasClausesOfKind<OMPOrderClause>() ||
                                               isOpenMPGenericLoopDirective(directive->getDirectiveKind()));
   }
   info.body_escapes |= inside.leaves || inside.breaks || inside.has_label || inside.has_case;
@@ -81,9 +87,12 @@ void Walker::describe(Loop& info, const Stmt& loop) {
   for_each_node(&loop, false, [&](const Stmt& node) { suspends |= isa<CoroutineSuspendExpr>(node); });
   if (suspends || is_jumped_into(scope_->node.range)) {
     info.guarded = false;
-    gap(loop.getBeginLoc(), {.reason = "", .note = "the loop at " + unit_.source.name_of(info.where) + " is no launch, as a jump or a coroutine may enter it"});
+    gap(loop.getBeginLoc(), {.reason = "",
+                             .note = "the loop at " + unit_.source.name_of(info.where) +
+                                     " is no launch, as a jump or a coroutine may enter it"});
   }
-  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) info.header = unit_.tokens.range_of({range->getForLoc(), range->getRParenLoc()});
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop))
+    info.header = unit_.tokens.range_of({range->getForLoc(), range->getRParenLoc()});
   const auto* counted = dyn_cast<ForStmt>(&loop);
   if (!counted || !counted->getCond() || !counted->getInc()) return;
   info.header = unit_.tokens.range_of({counted->getForLoc(), counted->getRParenLoc()});
@@ -94,17 +103,26 @@ void Walker::describe(Loop& info, const Stmt& loop) {
   if (!variable || info.init.contains(unit_.token_at(variable->getLocation()))) return;
   info.outer_variable = variable->getName();
   unsigned mentions = 0;
-  for_each_node(counted->getInit(), false, [&](const Stmt& node) { mentions += isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable; });
-  info.init_sets_variable = mentions == 1 && !isa<DeclStmt>(counted->getInit()) && variable->getType()->isScalarType();
+  for_each_node(counted->getInit(), false, [&](const Stmt& node) {
+    mentions += isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable;
+  });
+  info.init_sets_variable =
+      mentions == 1 && !isa<DeclStmt>(counted->getInit()) && variable->getType()->isScalarType();
 }
 
 void Walker::header(const Stmt& loop) {
   if (const auto* counted = dyn_cast<ForStmt>(&loop)) {
     if (counted->getInit()) contents(*counted->getInit());
-    header_part(counted->getConditionVariable() ? static_cast<const Stmt*>(counted->getConditionVariableDeclStmt()) : counted->getCond(), Entry::Condition);
+    header_part(counted->getConditionVariable()
+                    ? static_cast<const Stmt*>(counted->getConditionVariableDeclStmt())
+                    : counted->getCond(),
+                Entry::Condition);
     header_part(counted->getInc(), Entry::Step);
   } else if (const auto* plain = dyn_cast<WhileStmt>(&loop)) {
-    header_part(plain->getConditionVariable() ? static_cast<const Stmt*>(plain->getConditionVariableDeclStmt()) : plain->getCond(), Entry::Condition);
+    header_part(plain->getConditionVariable()
+                    ? static_cast<const Stmt*>(plain->getConditionVariableDeclStmt())
+                    : plain->getCond(),
+                Entry::Condition);
   } else if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
     if (range->getInit()) contents(*range->getInit());
     value(range->getRangeInit());
@@ -115,7 +133,7 @@ void Walker::header(const Stmt& loop) {
 }
 
 void Walker::header_part(const Stmt* part, Entry entry) {
-  const TokenRange range = part ? unit_.range_of(*part) : TokenRange{};
+  const TokenRange range = part ? unit_.whole_range_of(*part) : TokenRange{};
   if (!range) return;
   Scope& outer = *scope_;
   Scope scope(*this, outer.node.child(range, entry));
@@ -153,8 +171,11 @@ void Walker::hidden_header(const CXXForRangeStmt& loop) {
     const auto* cast = dyn_cast<ImplicitCastExpr>(step);
     const auto* construction = dyn_cast<CXXConstructExpr>(step);
     const bool copies = construction && copies_bytes(*construction->getConstructor(), unit_);
-    const Expr* next = cast ? cast->getSubExpr() : construction && construction->getNumArgs() > 0 ? construction->getArg(0)
-                       : isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(step) ? clang::cast<Expr>(*step->child_begin()) : nullptr;
+    const Expr* next = cast                                             ? cast->getSubExpr()
+                       : construction && construction->getNumArgs() > 0 ? construction->getArg(0)
+                       : isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(step)
+                           ? clang::cast<Expr>(*step->child_begin())
+                           : nullptr;
     if (cast) convert(colon, next->getType(), cast->getType());
     if ((copies || (cast && cast->getCastKind() == CK_LValueToRValue)) && is_access(next)) {
       count_access(colon, AccessMode::Read, next->getType());
@@ -175,11 +196,14 @@ void Walker::canonical_header(Loop& info, const Stmt& loop) {
       if (!expression || variable_of(expression) == variable) return;
       const auto* binary = dyn_cast<BinaryOperator>(expression->IgnoreParenImpCasts());
       bool has_variable = false;
-      for_each_node(expression, false, [&](const Stmt& node) { has_variable |= isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable; });
+      for_each_node(expression, false, [&](const Stmt& node) {
+        has_variable |= isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable;
+      });
       if (!has_variable) return operands.push_back(expression);
       if (binary) self(binary->getLHS(), self), self(binary->getRHS(), self);
     };
-    for (const Stmt* part : std::initializer_list<const Stmt*>{counted->getInit(), counted->getCond(), counted->getInc()})
+    for (const Stmt* part :
+         std::initializer_list<const Stmt*>{counted->getInit(), counted->getCond(), counted->getInc()})
       add_operands(part, add_operands);
   }
   bool is_pure = !unit_.source.has_conditional(info.header);
@@ -193,13 +217,16 @@ void Walker::canonical_header(Loop& info, const Stmt& loop) {
   info.is_canonical = true;
 }
 
-void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirective* directive, bool is_first) {
+void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirective* directive,
+                          bool is_first) {
   const auto* counted = dyn_cast<ForStmt>(&loop);
   // The thread that reaches the loop marks all of it, so the others must have the same addresses.
-  const bool suits_team = !directive || (directive->getLoopsNumber() == 1 && info.role != LoopRole::Shared && !privatises_memory(*directive));
+  const bool suits_team = !directive || (directive->getLoopsNumber() == 1 && info.role != LoopRole::Shared &&
+                                         !privatises_memory(*directive));
   const bool is_wanted = unit_.options.footprints() && unit_.options.sweeps && (is_first || info.sweeps);
   std::optional<Sweeps> found;
-  if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes && info.init && !wrapping_.touches(scope_->node.range))
+  if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes && info.init &&
+      !wrapping_.touches(scope_->node.range))
     found = find_sweeps(*counted, *owner_, unit_, effects_);
   if (!found || is_first) {
     info.sweeps = std::move(found);

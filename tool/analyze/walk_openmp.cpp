@@ -22,7 +22,8 @@ void Walker::directive(const OMPExecutableDirective& directive) {
 
   if (const auto* loops = dyn_cast<OMPLoopBasedDirective>(&directive)) {
     while (const auto* attributed = dyn_cast<AttributedStmt>(body)) body = attributed->getSubStmt();
-    if (!isa<ForStmt, CXXForRangeStmt>(body)) return gap(location, {"an OpenMP loop under several directives"});
+    if (!isa<ForStmt, CXXForRangeStmt>(body))
+      return gap(location, {"an OpenMP loop under several directives"});
     loop(*body, loops);
     scope.node.once_per_team = scope.node.loop->role == LoopRole::Shared;
     scope.node.spawns_tasks = isOpenMPTaskLoopDirective(kind) && !isOpenMPParallelDirective(kind);
@@ -48,8 +49,9 @@ void Walker::atomic(const OMPAtomicDirective& directive) {
   const Expr* target = directive.getX();
   if (!target) return gap(body->getBeginLoc(), {"a form of omp atomic that is not rewritten"});
 
-  const AccessMode mode = directive.hasClausesOfKind<OMPReadClause>() ? AccessMode::Read
-                          : directive.hasClausesOfKind<OMPWriteClause>() ? AccessMode::Write : AccessMode::Atomic;
+  const AccessMode mode = directive.hasClausesOfKind<OMPReadClause>()    ? AccessMode::Read
+                          : directive.hasClausesOfKind<OMPWriteClause>() ? AccessMode::Write
+                                                                         : AccessMode::Atomic;
   bool has_side_effects = effects_.of(target).counts || !effects_.of(target).stores.empty();
   for_each_node(target, false, [&](const Stmt& node) { has_side_effects |= target_of(node) != nullptr; });
   if (has_side_effects) {

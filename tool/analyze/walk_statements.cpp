@@ -35,16 +35,21 @@ Walker::Jumps Walker::statement(const Stmt* statement, Entry entry) {
   // What `if constexpr` discarded is left as an empty statement or block, with the tokens of the real one.
   const auto* empty_block = dyn_cast<CompoundStmt>(statement);
   const TokenRange own = unit_.range_of(*statement);
-  if (isa<NullStmt>(statement) ? unit_.source.text_of(own.first) != ";" : empty_block && empty_block->body_empty() && own.last != own.first + 1) return {};
+  if (isa<NullStmt>(statement) ? unit_.source.text_of(own.first) != ";"
+                               : empty_block && empty_block->body_empty() && own.last != own.first + 1)
+    return {};
 
   Scope scope(*this, scope_->node.child(range, entry));
   if (!isa<LabelStmt, SwitchCase>(statement)) {
     if (!isa<OMPExecutableDirective>(statement)) {
-      scope.node.hit_token = range.first;
-      scope.node.hit_line = unit_.source.tokens[range.first].where;
+      // An attribute, such as `[[likely]]`, often ends the line before.
+      const auto* attributed = dyn_cast<AttributedStmt>(statement);
+      scope.node.hit_token = attributed ? unit_.whole_range_of(*attributed->getSubStmt()).first : range.first;
+      scope.node.hit_line = unit_.source.tokens[scope.node.hit_token].where;
     }
     if (const Mark* mark = patterns_.mark_at(range.first, Mark::Kind::Kernel)) {
-      const unsigned first_code = range.first + (unit_.source.tokens[range.first].is_pragma() && range.last > range.first);
+      const unsigned first_code =
+          range.first + (unit_.source.tokens[range.first].is_pragma() && range.last > range.first);
       mark_kernel(mark->name, unit_.source.tokens[first_code].where, *statement);
     }
   }
@@ -72,7 +77,8 @@ void Walker::contents(const Stmt& code) {
 
   if (const auto* attributed = dyn_cast<AttributedStmt>(&code)) {
     // A block's probes go after its brace, which is no longer the statement's first token.
-    if (const auto* inner = dyn_cast<CompoundStmt>(attributed->getSubStmt())) node.probes_after = unit_.range_of(*inner).first;
+    if (const auto* inner = dyn_cast<CompoundStmt>(attributed->getSubStmt()))
+      node.probes_after = unit_.range_of(*inner).first;
     contents(*attributed->getSubStmt());
     if (node.loop) node.loop->claims_independence |= claims_independence(*attributed);
   } else if (isa<LabelStmt, SwitchCase>(code)) {
@@ -82,14 +88,16 @@ void Walker::contents(const Stmt& code) {
     (label ? jumps.has_case : jumps.has_label) = true;
     jumps |= statement(label ? label->getSubStmt() : cast<LabelStmt>(code).getSubStmt(), Entry::InLine);
   } else if (const auto* branch = dyn_cast<IfStmt>(&code)) {
-    for (const Stmt* part : std::initializer_list<const Stmt*>{branch->getInit(), branch->getConditionVariableDeclStmt()})
+    for (const Stmt* part :
+         std::initializer_list<const Stmt*>{branch->getInit(), branch->getConditionVariableDeclStmt()})
       if (part) contents(*part);
     node.is_declaration = false;
     if (!branch->isConstexpr()) value(branch->getCond());
     if (!branch->isNonNegatedConsteval()) jumps |= statement(branch->getThen(), Entry::Body);
     if (!branch->isNegatedConsteval()) jumps |= statement(branch->getElse(), Entry::Body);
   } else if (const auto* choice = dyn_cast<SwitchStmt>(&code)) {
-    for (const Stmt* part : std::initializer_list<const Stmt*>{choice->getInit(), choice->getConditionVariableDeclStmt()})
+    for (const Stmt* part :
+         std::initializer_list<const Stmt*>{choice->getInit(), choice->getConditionVariableDeclStmt()})
       if (part) contents(*part);
     node.is_declaration = false;
     value(choice->getCond());
@@ -111,7 +119,9 @@ void Walker::contents(const Stmt& code) {
       jumps |= statement(attempt->getHandler(index)->getHandlerBlock(), Entry::Body);
   } else if (const auto* exit = dyn_cast<ReturnStmt>(&code)) {
     jumps.leaves = true;
-    const llvm::SaveAndRestore deduced(deduces_type_from_, owner_ && is_decltype_auto(owner_->getDeclaredReturnType()) ? exit->getRetValue() : nullptr);
+    const llvm::SaveAndRestore deduced(
+        deduces_type_from_,
+        owner_ && is_decltype_auto(owner_->getDeclaredReturnType()) ? exit->getRetValue() : nullptr);
     value(exit->getRetValue());
   } else if (const auto* coroutine_exit = dyn_cast<CoreturnStmt>(&code)) {
     jumps.leaves = true;
@@ -129,14 +139,15 @@ void Walker::contents(const Stmt& code) {
     if (const auto* computed = dyn_cast<IndirectGotoStmt>(&code)) value(computed->getTarget());
   } else if (!isa<NullStmt>(code)) {
     jumps.leaves = true;
-    gap(code.getBeginLoc(), {std::string("a statement of a kind that is not rewritten: ") + code.getStmtClassName()});
+    gap(code.getBeginLoc(),
+        {std::string("a statement of a kind that is not rewritten: ") + code.getStmtClassName()});
   }
 }
 
 void Walker::block(const CompoundStmt& block) {
   Scope& scope = *scope_;
   if (scope.node.kind == Node::Kind::Plain) scope.node.kind = Node::Kind::Block;
-  if (scope.node.visits.empty() && scope.node.entry != Entry::StatementExpression) {
+  if (!scope.node.hit_line && scope.node.visits.empty() && scope.node.entry != Entry::StatementExpression) {
     scope.node.hit_token = scope.node.range.first;
     scope.node.hit_line = unit_.source.tokens[scope.node.range.first].where;
   }
@@ -176,17 +187,22 @@ void Walker::variable(const VarDecl& variable) {
   variable_sizes(variable.getType());
   const Expr* init = variable.getInit();
   if (!init || variable.isConstexpr()) return;
-  if (const auto written = patterns_.variable_types.find(unit_.token_at(variable.getLocation())); written != patterns_.variable_types.end())
-    scope_->visit.features[{Feature::Kind::WrittenType, "", written->second}] = {key_of(variable.getType(), unit_.context)};
+  if (const auto written = patterns_.variable_types.find(unit_.token_at(variable.getLocation()));
+      written != patterns_.variable_types.end())
+    scope_->visit.features[{Feature::Kind::WrittenType, "", written->second}] = {
+        key_of(variable.getType(), unit_.context)};
 
   const auto initialise = [&] {
     const auto* construction = dyn_cast<CXXConstructExpr>(init);
     const bool is_unwritten = construction && construction->getParenOrBraceRange().isInvalid() &&
                               llvm::all_of(construction->arguments(), llvm::IsaPred<CXXDefaultArgExpr>);
-    if (!is_unwritten && !wrapping_.counts_itself(&variable)) count(variable.getLocation(), variable.getType(), Op::Copy);
-    const bool is_folded = variable.isUsableInConstantExpressions(unit_.context) && !variable.getType()->isReferenceType();
+    if (!is_unwritten && !wrapping_.counts_itself(&variable))
+      count(variable.getLocation(), variable.getType(), Op::Copy);
+    const bool is_folded =
+        variable.isUsableInConstantExpressions(unit_.context) && !variable.getType()->isReferenceType();
     const llvm::SaveAndRestore mute(muted_, muted_ || is_folded);
-    const llvm::SaveAndRestore deduced(deduces_type_from_, is_decltype_auto(variable.getType()) ? init : nullptr);
+    const llvm::SaveAndRestore deduced(deduces_type_from_,
+                                       is_decltype_auto(variable.getType()) ? init : nullptr);
     value(init);
   };
   if (variable.hasLocalStorage()) return initialise();
@@ -197,16 +213,19 @@ void Walker::variable(const VarDecl& variable) {
 
 void Walker::local_array(const VarDecl& variable) {
   const bool is_static = variable.isStaticLocal();
-  const bool is_wanted = unit_.options.footprints() && is_array(variable.getType()) && !isa<DecompositionDecl>(variable) &&
-                         (is_static ? !owner_->isConstexpr() : may_begin_rep_) && variable.getStorageClass() != SC_Register;
+  const bool is_wanted =
+      unit_.options.footprints() && is_array(variable.getType()) && !isa<DecompositionDecl>(variable) &&
+      (is_static ? !owner_->isConstexpr() : may_begin_rep_) && variable.getStorageClass() != SC_Register;
   if (!is_wanted) return;
   const TokenRange after{scope_->node.range.last + 1, block_end_};
-  scope_->node.arrays.insert({variable.getName().str(), where(variable.getLocation()), is_static, is_jumped_into(after)});
+  scope_->node.arrays.insert(
+      {variable.getName().str(), where(variable.getLocation()), is_static, is_jumped_into(after)});
 }
 
 bool Walker::is_jumped_into(TokenRange range) const {
-  return has_computed_goto_ ||
-         llvm::any_of(jumps_, [&](const auto& jump) { return range.contains(jump.second) && !range.contains(jump.first); });
+  return has_computed_goto_ || llvm::any_of(jumps_, [&](const auto& jump) {
+           return range.contains(jump.second) && !range.contains(jump.first);
+         });
 }
 
 }  // namespace opcount

@@ -21,7 +21,8 @@ Walker::Scope::~Scope() {
   // One probe serves all the elements of a pack, so it must suit them all.
   for (const auto& [range, accesses] : pack_accesses) {
     if (visit.features[{Feature::Kind::Expression, "", range, true}].size() <= accesses) continue;
-    const Gap* gap = &*walker_.plan_.gaps.insert({"the footprint of a pack whose elements are not all accessed"}).first;
+    const Gap* gap =
+        &*walker_.plan_.gaps.insert({"the footprint of a pack whose elements are not all accessed"}).first;
     visit.tally[{visit.accesses[{range, false}].where, {}, gap}] = 1;
     visit.accesses.erase({range, false});
   }
@@ -33,8 +34,12 @@ Walker::Scope::~Scope() {
 }
 
 Walker::Walker(const Analysis& analysis, const FunctionDecl* owner, bool is_instantiation)
-    : unit_(analysis.unit), patterns_(analysis.patterns), effects_(analysis.effects), plan_(analysis.plan),
-      owner_(owner), is_instantiation_(is_instantiation) {
+    : unit_(analysis.unit),
+      patterns_(analysis.patterns),
+      effects_(analysis.effects),
+      plan_(analysis.plan),
+      owner_(owner),
+      is_instantiation_(is_instantiation) {
   if (!owner) return;
   const FunctionDecl* written = owner->getTemplateInstantiationPattern();
   const unsigned name = unit_.token_at((written ? written : owner)->getLocation());
@@ -66,7 +71,8 @@ void Walker::function() {
   const Mark* mark = patterns_.mark_at(unit_.range_of(*whole).first, Mark::Kind::Kernel);
   if (owner_->isConstexpr() && !unit_.context.getLangOpts().CPlusPlus14) {
     if (pattern || mark)
-      plan_.warnings.push_back(unit_.source.name_of(function_->where) + ": a constexpr function can be a kernel only from C++14 on");
+      plan_.warnings.push_back(unit_.source.name_of(function_->where) +
+                               ": a constexpr function can be a kernel only from C++14 on");
     return single_return(*body);
   }
   for (const std::string& each : unit_.options.kernels)
@@ -74,11 +80,13 @@ void Walker::function() {
 
   const Effects effects = effects_.of(whole);
   may_begin_rep_ = effects.begins_rep || effects.unknown;
-  for (auto at = patterns_.marks.upper_bound(range.first); at != patterns_.marks.end() && at->first <= range.last; ++at)
+  for (auto at = patterns_.marks.upper_bound(range.first);
+       at != patterns_.marks.end() && at->first <= range.last; ++at)
     holds_kernel_ |= at->second->kind == Mark::Kind::Kernel;
   for_each_node(whole, false, [&](const Stmt& node) {
     const unsigned from = isa<GotoStmt, SwitchStmt>(node) ? unit_.token_at(node.getBeginLoc()) : none;
-    if (const auto* jump = dyn_cast<GotoStmt>(&node)) jumps_.emplace_back(from, unit_.token_at(jump->getLabel()->getLocation()));
+    if (const auto* jump = dyn_cast<GotoStmt>(&node))
+      jumps_.emplace_back(from, unit_.token_at(jump->getLabel()->getLocation()));
     if (const auto* choice = dyn_cast<SwitchStmt>(&node))
       for (const SwitchCase* label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase())
         jumps_.emplace_back(from, unit_.token_at(label->getBeginLoc()));
@@ -89,7 +97,8 @@ void Walker::function() {
     wrapping_ = wrap_locals(*owner_, unit_, patterns_, plan_.wrapper_edits);
 
   Tally unanchored;
-  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(owner_)) member_initialisers(*constructor, unanchored);
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(owner_))
+    member_initialisers(*constructor, unanchored);
   {
     Scope scope(*this, root(range, Entry::Body).node);
     scope.node.starts_thread = true;
@@ -107,12 +116,17 @@ void Walker::function() {
 
 void Walker::member_initialisers(const CXXConstructorDecl& constructor, Tally& unanchored) {
   for (const CXXCtorInitializer* initialiser : constructor.inits()) {
-    const TokenRange range = initialiser->isWritten() ? unit_.tokens.range_of(initialiser->getSourceRange()) : TokenRange{};
+    const TokenRange range =
+        initialiser->isWritten() ? unit_.tokens.range_of(initialiser->getSourceRange()) : TokenRange{};
     if (!range) continue;
     Scope scope(*this, root(range, Entry::Operand).node);
     if (const FieldDecl* member = initialiser->getAnyMember(); member && is_instantiation_) {
-      const bool is_hidden = llvm::any_of(owner_->parameters(), [&](const ParmVarDecl* each) { return each->getDeclName() == member->getDeclName(); });
-      if (!is_hidden) scope.visit.features[{Feature::Kind::Expression, "", {range.first, range.first}}] = {key_of(member->getType(), unit_.context)};
+      const bool is_hidden = llvm::any_of(owner_->parameters(), [&](const ParmVarDecl* each) {
+        return each->getDeclName() == member->getDeclName();
+      });
+      if (!is_hidden)
+        scope.visit.features[{Feature::Kind::Expression, "", {range.first, range.first}}] = {
+            key_of(member->getType(), unit_.context)};
     }
     value(initialiser->getInit());
     set_anchor(initialiser->getInit());
@@ -127,7 +141,8 @@ void Walker::single_return(const CompoundStmt& body) {
   Tally unanchored;
   const Expr* result = nullptr;
   const Stmt* statement = &body;
-  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(owner_)) member_initialisers(*constructor, unanchored);
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(owner_))
+    member_initialisers(*constructor, unanchored);
   for (const Stmt* each : body.body())
     if (const auto* exit = dyn_cast<ReturnStmt>(each)) result = exit->getRetValue(), statement = exit;
   const TokenRange range = unit_.range_of(*statement);
@@ -142,7 +157,7 @@ void Walker::single_return(const CompoundStmt& body) {
 }
 
 void Walker::initialiser(const Expr& expression, bool is_constant) {
-  const TokenRange range = unit_.range_of(expression);
+  const TokenRange range = unit_.whole_range_of(expression);
   if (!range || (is_constant && !is_instantiation_)) return;
   muted_ = is_constant;
   Scope scope(*this, root(range, Entry::Operand).node);
@@ -162,10 +177,12 @@ void Walker::count(SourceLocation location, Quantity quantity, std::uint64_t amo
   // The operator comes from one of several definitions of a macro, and the user's compiler may have another.
   const SourceLocation written = unit_.sources.getSpellingLoc(location);
   const unsigned file = unit_.tokens.file_of(written);
-  if (file == none || written == unit_.sources.getFileLoc(location) || !unit_.source.files[file].instrumented) return;
+  if (file == none || written == unit_.sources.getFileLoc(location) || !unit_.source.files[file].instrumented)
+    return;
   const unsigned branch = unit_.source.files[file].branch_at(unit_.sources.getFileOffset(written));
   if (branch != none && unit_.source.files[file].has_alternative(branch))
-    gap(location, {.reason = "a macro that your compiler defines otherwise; Clang's definition was counted", .unless_taken = Branch{file, branch}});
+    gap(location, {.reason = "a macro that your compiler defines otherwise; Clang's definition was counted",
+                   .unless_taken = Branch{file, branch}});
 }
 
 void Walker::count(SourceLocation location, QualType type, Op op) {
@@ -185,55 +202,71 @@ void Walker::note_effects(const Effects& effects) {
 }
 
 void Walker::note_feature(const Expr& expression) {
-  if (!is_instantiation_ || isa<ImplicitCastExpr, FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(expression)) return;
+  if (!is_instantiation_ ||
+      isa<ImplicitCastExpr, FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(expression))
+    return;
   const TokenRange range = unit_.range_of(expression);
   const auto found = patterns_.expressions.find(range);
   if (found == patterns_.expressions.end()) return;
-  // A conversion that is not written has the tokens of its operand, and the operators of a fold those of theirs.
+  // A conversion that is not written has the tokens of its operand, and the operators of a fold those of
+  // theirs.
   const auto* member_call = dyn_cast<CXXMemberCallExpr>(&expression);
-  const bool is_unwritten = (isa<CXXConstructExpr>(expression) && !isa<CXXTemporaryObjectExpr>(expression)) ||
-                            (member_call && unit_.range_of(*member_call->getImplicitObjectArgument()) == range);
+  const bool is_unwritten =
+      (isa<CXXConstructExpr>(expression) && !isa<CXXTemporaryObjectExpr>(expression)) ||
+      (member_call && unit_.range_of(*member_call->getImplicitObjectArgument()) == range);
   if (is_unwritten || unit_.source.text_of(unit_.token_at(expression.getExprLoc())) == "...") return;
   const Patterns::Dependent& written = found->second;
   const bool is_pack = written.expansion && scope_->node.range.contains(written.expansion);
   const bool can_be_named = written.can_be_named && written.newest_variable < scope_->node.range.first;
   if (can_be_named || is_pack)
-    scope_->visit.features[{Feature::Kind::Expression, "", range, is_pack}].push_back(can_be_named ? key_of(expression, unit_.context) : TypeKey{});
+    scope_->visit.features[{Feature::Kind::Expression, "", range, is_pack}].push_back(
+        can_be_named ? key_of(expression, unit_.context) : TypeKey{});
 }
 
 TokenRange Walker::anchor_in(const Expr* expression, bool allow_constants) const {
   if (!expression) return {};
   expression = expression->IgnoreImplicit();
-  if (const auto* list = dyn_cast<InitListExpr>(expression); list && list->getSyntacticForm()) expression = list->getSyntacticForm();
+  if (const auto* list = dyn_cast<InitListExpr>(expression); list && list->getSyntacticForm())
+    expression = list->getSyntacticForm();
   const auto* construction = dyn_cast<CXXConstructExpr>(expression);
   const auto* parenthesised = dyn_cast<ParenExpr>(expression);
-  const bool is_no_operand = isa<InitListExpr, CXXParenListInitExpr, DesignatedInitExpr, CXXStdInitializerListExpr, CXXThrowExpr>(expression) ||
-                             (construction && !isa<CXXTemporaryObjectExpr>(construction)) ||
-                             (parenthesised && isa<CXXThrowExpr>(parenthesised->IgnoreParenImpCasts()->IgnoreImplicit()));
+  const bool is_no_operand =
+      isa<InitListExpr, CXXParenListInitExpr, DesignatedInitExpr, CXXStdInitializerListExpr, CXXThrowExpr>(
+          expression) ||
+      (construction && !isa<CXXTemporaryObjectExpr>(construction)) ||
+      (parenthesised && isa<CXXThrowExpr>(parenthesised->IgnoreParenImpCasts()->IgnoreImplicit()));
   if (is_no_operand) {
     // Between braces, only a constant may be narrowed.
-    const bool in_braces = isa<InitListExpr>(expression) || (construction && construction->isListInitialization());
+    const bool in_braces =
+        isa<InitListExpr>(expression) || (construction && construction->isListInitialization());
     for (const Stmt* child : expression->children())
-      if (const TokenRange range = anchor_in(dyn_cast_or_null<Expr>(child), allow_constants && !in_braces)) return range;
+      if (const TokenRange range = anchor_in(dyn_cast_or_null<Expr>(child), allow_constants && !in_braces))
+        return range;
     return {};
   }
-  const TokenRange range = unit_.range_of(*expression);
+  const TokenRange range = scope_->node.range == unit_.range_of(*expression)
+                               ? scope_->node.range
+                               : unit_.whole_range_of(*expression);
   const auto written = patterns_.expressions.find(range);
-  const bool is_pack = written != patterns_.expressions.end() && written->second.expansion && scope_->node.range.contains(written->second.expansion);
-  const bool loses_meaning = isa<CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr, StringLiteral, GNUNullExpr, SourceLocExpr>(expression->IgnoreParens()) ||
+  const bool is_pack = written != patterns_.expressions.end() && written->second.expansion &&
+                       scope_->node.range.contains(written->second.expansion);
+  const bool loses_meaning = isa<CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr, StringLiteral,
+                                 GNUNullExpr, SourceLocExpr>(expression->IgnoreParens()) ||
                              expression->getType()->isFunctionType() ||
-                             (isa<IntegerLiteral>(expression->IgnoreParens()) && cast<IntegerLiteral>(expression->IgnoreParens())->getValue() == 0);
+                             (isa<IntegerLiteral>(expression->IgnoreParens()) &&
+                              cast<IntegerLiteral>(expression->IgnoreParens())->getValue() == 0);
   return is_pack || loses_meaning || (!allow_constants && is_constant(expression)) ? TokenRange{} : range;
 }
 
 void Walker::set_anchor(const Expr* expression) {
   Node& node = scope_->node;
   if (!node.anchor) node.anchor = anchor_in(expression, false);
-  if (!node.anchor && (!scope_->visit.tally.empty() || node.may_allocate)) node.anchor = anchor_in(expression, true);
+  if (!node.anchor && (!scope_->visit.tally.empty() || node.may_allocate))
+    node.anchor = anchor_in(expression, true);
 }
 
-void Walker::operand(const Expr& expression, llvm::function_ref<void()> walk) {
-  const TokenRange range = unit_.range_of(expression);
+void Walker::operand(const Expr& expression, llvm::function_ref<void()> walk, bool is_of_fold) {
+  const TokenRange range = is_of_fold ? unit_.range_of(expression) : unit_.whole_range_of(expression);
   if (!range) return;
   Jumps jumps;
   bool is_lost = false;

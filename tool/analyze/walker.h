@@ -67,7 +67,7 @@ class Walker {
   TokenRange anchor_in(const clang::Expr* expression, bool allow_constants) const;
   void set_anchor(const clang::Expr* expression);
   /// Code that runs only sometimes: `walk` visits it.
-  void operand(const clang::Expr& expression, llvm::function_ref<void()> walk);
+  void operand(const clang::Expr& expression, llvm::function_ref<void()> walk, bool is_of_fold = false);
 
   // walk_statements.cpp
   Jumps statement(const clang::Stmt* statement, Entry entry);
@@ -81,13 +81,15 @@ class Walker {
   bool is_jumped_into(TokenRange range) const;
 
   // walk_loops.cpp
-  void loop(const clang::Stmt& loop, const clang::OMPLoopBasedDirective* directive = nullptr, unsigned depth = 1);
+  void loop(const clang::Stmt& loop, const clang::OMPLoopBasedDirective* directive = nullptr,
+            unsigned depth = 1);
   void describe(Loop& info, const clang::Stmt& loop);
   void header(const clang::Stmt& loop);
   void header_part(const clang::Stmt* part, Entry entry);
   void hidden_header(const clang::CXXForRangeStmt& loop);
   void canonical_header(Loop& info, const clang::Stmt& loop);
-  void merge_sweeps(Loop& info, const clang::Stmt& loop, const clang::OMPLoopBasedDirective* directive, bool is_first);
+  void merge_sweeps(Loop& info, const clang::Stmt& loop, const clang::OMPLoopBasedDirective* directive,
+                    bool is_first);
 
   // walk_openmp.cpp
   void directive(const clang::OMPExecutableDirective& directive);
@@ -101,9 +103,11 @@ class Walker {
   void convert(clang::SourceLocation location, clang::QualType from, clang::QualType to);
   void unary(const clang::UnaryOperator& unary);
   void binary(const clang::BinaryOperator& binary);
-  void arithmetic(clang::SourceLocation location, Op op, clang::QualType left, clang::QualType right, clang::QualType result);
+  void arithmetic(clang::SourceLocation location, Op op, clang::QualType left, clang::QualType right,
+                  clang::QualType result);
   void pointer_step(clang::SourceLocation location, Op op, clang::QualType pointer);
-  void conditional(const clang::AbstractConditionalOperator& choice, llvm::function_ref<void(const clang::Expr*)> arm);
+  void conditional(const clang::AbstractConditionalOperator& choice,
+                   llvm::function_ref<void(const clang::Expr*)> arm);
   bool is_constant(const clang::Expr* expression) const;
 
   // walk_accesses.cpp
@@ -114,7 +118,8 @@ class Walker {
   void unrecorded(clang::SourceLocation location, const std::string& what);
   bool is_access(const clang::Expr* expression) const;
   void count_access(clang::SourceLocation location, AccessMode mode, clang::QualType type);
-  void probe(const clang::Expr& expression, AccessMode mode, std::uint64_t offset, std::optional<std::uint64_t> size);
+  void probe(const clang::Expr& expression, AccessMode mode, std::uint64_t offset,
+             std::optional<std::uint64_t> size);
   void probe_bytes(const clang::Expr& holder, bool is_pointer, Access access, clang::SourceLocation location);
   void add_access(TokenRange range, const Access& access);
   bool has_no_footprint(const clang::Expr* expression) const;
@@ -126,10 +131,12 @@ class Walker {
   void math_call(const clang::CallExpr& call, const clang::FunctionDecl& callee, Op op);
   void complex_call(const clang::CallExpr& call, const clang::FunctionDecl& callee);
   void atomic_call(const clang::CallExpr& call, const clang::FunctionDecl& callee);
-  void atomic_operation(clang::SourceLocation location, AtomicAction action, const clang::Expr* target, clang::QualType type);
+  void atomic_operation(clang::SourceLocation location, AtomicAction action, const clang::Expr* target,
+                        clang::QualType type);
   void intrinsic_call(const clang::CallExpr& call, llvm::StringRef name);
   void read(const clang::Expr* argument);
-  void unseen_callee(const clang::Expr& call, const clang::FunctionDecl& callee, llvm::ArrayRef<const clang::Expr*> arguments);
+  void unseen_callee(const clang::Expr& call, const clang::FunctionDecl& callee,
+                     llvm::ArrayRef<const clang::Expr*> arguments);
 
   const Unit& unit_;
   const Patterns& patterns_;
@@ -146,9 +153,9 @@ class Walker {
   bool holds_kernel_ = false, may_begin_rep_ = false, has_computed_goto_ = false;
   std::vector<std::pair<unsigned, unsigned>> jumps_;  ///< From and to, as tokens.
   unsigned block_end_ = none;
-  const clang::Expr* atomic_target_ = nullptr;      ///< Of the `omp atomic` being visited; it is counted already.
+  const clang::Expr* atomic_target_ = nullptr;  ///< Of the `omp atomic` being visited; it is counted already.
   const clang::Expr* deduces_type_from_ = nullptr;  ///< What a `decltype(auto)` is looking at.
-  std::uint64_t part_offset_ = 0;                   ///< For the next object: where in it the accessed part lies.
+  std::uint64_t part_offset_ = 0;  ///< For the next object: where in it the accessed part lies.
   llvm::DenseSet<clang::SourceLocation> counted_macros_;  ///< Uses of the compiler's macros for intrinsics.
   mutable llvm::DenseMap<const clang::VarDecl*, bool> constants_;
 };

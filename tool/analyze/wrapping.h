@@ -13,10 +13,13 @@ struct Wrapping {
   std::set<unsigned> tokens;  ///< Where a retyped variable is declared or named.
 
   bool counts_itself(const void* node) const { return counted.contains(node); }
-  bool touches(TokenRange range) const { return tokens.lower_bound(range.first) != tokens.upper_bound(range.last); }
+  bool touches(TokenRange range) const {
+    return tokens.lower_bound(range.first) != tokens.upper_bound(range.last);
+  }
 };
 
 /// A variable is retyped only if every use of it keeps its meaning.
-Wrapping wrap_locals(const clang::FunctionDecl& function, const Unit& unit, const Patterns& patterns, std::vector<Edit>& edits);
+Wrapping wrap_locals(const clang::FunctionDecl& function, const Unit& unit, const Patterns& patterns,
+                     std::vector<Edit>& edits);
 
 }  // namespace opcount

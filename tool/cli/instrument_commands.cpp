@@ -19,33 +19,40 @@ namespace opcount {
 namespace {
 
 template <class Value>
-void add_choice(CLI::App& command, const std::string& name, Value& target, const std::map<std::string, Value>& values,
-                const std::string& description) {
-  command.add_option_function<std::string>(name, [&target, values](const std::string& chosen) { target = values.at(chosen); }, description)
+void add_choice(CLI::App& command, const std::string& name, Value& target,
+                const std::map<std::string, Value>& values, const std::string& description) {
+  command
+      .add_option_function<std::string>(
+          name, [&target, values](const std::string& chosen) { target = values.at(chosen); }, description)
       ->check(CLI::IsMember(values))
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 std::shared_ptr<Options> add_counting_options(CLI::App& command) {
   auto options = std::make_shared<Options>();
-  add_choice(command, "--level", options->level, {{"ops", Options::Level::Ops}, {"memory", Options::Level::Memory}},
+  add_choice(command, "--level", options->level,
+             {{"ops", Options::Level::Ops}, {"memory", Options::Level::Memory}},
              "ops: operations only. memory (the default): also footprints and allocations");
-  add_choice(command, "--wrap", options->wrap, {{"needed", Options::Wrap::Needed}, {"all", Options::Wrap::All}},
+  add_choice(command, "--wrap", options->wrap,
+             {{"needed", Options::Wrap::Needed}, {"all", Options::Wrap::All}},
              "all: retype scalar and pointer locals to opcount::Scalar and opcount::Ptr");
-  const auto repeatable = [&](const char* name, std::vector<std::string>& target, const char* value, const char* description) {
+  const auto repeatable = [&](const char* name, std::vector<std::string>& target, const char* value,
+                              const char* description) {
     command.add_option(name, target, description)->type_name(value)->allow_extra_args(false);
   };
   repeatable("--kernel", options->kernels, "GLOB", "Functions of this qualified name are kernels");
   repeatable("--steps", options->steps, "VAR", "Loops over this variable are step loops");
   repeatable("--include", options->includes, "GLOB", "Also instrument the system headers with this path");
   repeatable("--exclude", options->excludes, "GLOB", "Do not instrument the files with this path");
-  command.add_flag("!--no-sweeps", options->sweeps, "Record every access where it happens, never as a range before its loop");
+  command.add_flag("!--no-sweeps", options->sweeps,
+                   "Record every access where it happens, never as a range before its loop");
   return options;
 }
 
 void add_jobs(CLI::App& command, unsigned& jobs) {
   jobs = std::max(1U, std::thread::hardware_concurrency());
-  command.add_option("-j,--jobs", jobs, "Files to instrument at once (default: one a processor)")->check(CLI::PositiveNumber);
+  command.add_option("-j,--jobs", jobs, "Files to instrument at once (default: one a processor)")
+      ->check(CLI::PositiveNumber);
 }
 
 void add_main_command(CLI::App& app, Session& session) {
@@ -57,7 +64,8 @@ void add_main_command(CLI::App& app, Session& session) {
   const auto request = std::make_shared<Request>();
   app.add_option("FILE", request->files, "C and C++ sources; their compiler flags follow `--`");
   app.add_option("-o", request->folder, "The folder for the instrumented units")->type_name("DIR");
-  app.add_option("-p", request->database, "A build folder with compile_commands.json")->type_name("BUILD_DIR");
+  app.add_option("-p", request->database, "A build folder with compile_commands.json")
+      ->type_name("BUILD_DIR");
   add_jobs(app, request->jobs);
   app.callback([&app, &session, request, options = add_counting_options(app)] {
     if (!app.get_subcommands().empty()) {
@@ -67,9 +75,11 @@ void add_main_command(CLI::App& app, Session& session) {
     if (request->files.empty()) throw InputError("no source file or command is given; see --help");
     if (request->folder.empty()) {
       const bool is_file = std::filesystem::exists(request->files.front());
-      throw InputError(is_file ? "name the output folder with -o DIR" : request->files.front() + " is no command and no file; see --help");
+      throw InputError(is_file ? "name the output folder with -o DIR"
+                               : request->files.front() + " is no command and no file; see --help");
     }
-    instrument_all(commands_for(request->files, session.after_dashes, request->database), *options, request->folder, request->jobs);
+    instrument_all(commands_for(request->files, session.after_dashes, request->database), *options,
+                   request->folder, request->jobs);
   });
 }
 
@@ -86,13 +96,18 @@ void add_config(CLI::App& app) {
 }
 
 void add_run(CLI::App& app, Session& session) {
-  CLI::App& command = *app.add_subcommand("run", "Instrument, compile and run a program, and print its counts");
+  CLI::App& command =
+      *app.add_subcommand("run", "Instrument, compile and run a program, and print its counts");
   const auto request = std::make_shared<RunRequest>();
   const auto arguments = std::make_shared<std::string>();
-  command.add_option("FILE", request->files, "C and C++ sources; their compiler flags follow `--`")->required();
-  command.add_option("--compiler", request->compiler, "Default: $CXX or c++; for C alone, $CC or cc")->type_name("CXX");
-  command.add_option("--args", *arguments, "The program's arguments, quoted as for a shell")->type_name("'A B'");
-  command.add_option("--output", request->output, "Where the counts go (default: counts.json)")->type_name("F");
+  command.add_option("FILE", request->files, "C and C++ sources; their compiler flags follow `--`")
+      ->required();
+  command.add_option("--compiler", request->compiler, "Default: $CXX or c++; for C alone, $CC or cc")
+      ->type_name("CXX");
+  command.add_option("--args", *arguments, "The program's arguments, quoted as for a shell")
+      ->type_name("'A B'");
+  command.add_option("--output", request->output, "Where the counts go (default: counts.json)")
+      ->type_name("F");
   add_jobs(command, request->jobs);
   command.callback([&session, request, arguments, options = add_counting_options(command)] {
     llvm::BumpPtrAllocator storage;
@@ -106,7 +121,8 @@ void add_run(CLI::App& app, Session& session) {
     session.status = result.status;
     if (result.counts.empty()) {
       if (result.status != 0) session.failure_status = result.status;
-      throw InputError("the program ended with status " + std::to_string(result.status) + " and wrote no counts");
+      throw InputError("the program ended with status " + std::to_string(result.status) +
+                       " and wrote no counts");
     }
     std::cout << '\n';
     render_text(read_profile(result.counts), std::cout);

@@ -9,7 +9,9 @@ namespace opcount {
 namespace {
 
 std::filesystem::path prefix() {
-  return std::filesystem::path(llvm::sys::fs::getMainExecutable(nullptr, nullptr)).parent_path().parent_path();
+  return std::filesystem::path(llvm::sys::fs::getMainExecutable(nullptr, nullptr))
+      .parent_path()
+      .parent_path();
 }
 
 }  // namespace

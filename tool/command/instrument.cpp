@@ -22,7 +22,9 @@ namespace fs = std::filesystem;
 // The parser and the analysis recurse as deeply as the code nests, and generated code nests deeply.
 constexpr unsigned stack_bytes = 256U << 20;
 
-fs::path path_of(const CompileCommand& command) { return (fs::path(command.directory) / command.file).lexically_normal(); }
+fs::path path_of(const CompileCommand& command) {
+  return (fs::path(command.directory) / command.file).lexically_normal();
+}
 
 fs::path common_folder(const std::vector<CompileCommand>& commands) {
   fs::path common = path_of(commands.front()).parent_path();
@@ -38,11 +40,13 @@ void refuse_to_overwrite(const std::vector<InstrumentedUnit>& units) {
     for (const EmittedFile& file : unit.files) {
       std::error_code ignored;
       const fs::path target = fs::weakly_canonical(unit.path.parent_path() / file.name, ignored);
-      if (inputs.contains(target)) throw InputError("the output folder would overwrite the source " + target.string());
+      if (inputs.contains(target))
+        throw InputError("the output folder would overwrite the source " + target.string());
     }
     // A file of that name that this run did not read may be somebody's source all the same.
     if (fs::is_regular_file(unit.path) && !is_emitted_unit(read_file(unit.path)))
-      throw InputError("the output folder would overwrite " + unit.path.string() + ", which is no instrumented unit");
+      throw InputError("the output folder would overwrite " + unit.path.string() +
+                       ", which is no instrumented unit");
   }
 }
 
@@ -88,8 +92,8 @@ InstrumentedUnit instrument(const CompileCommand& command, const Options& option
   return unit;
 }
 
-std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands, const Options& options, const fs::path& folder,
-                                     unsigned jobs) {
+std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands, const Options& options,
+                                     const fs::path& folder, unsigned jobs) {
   const fs::path common = common_folder(commands);
   const bool shows_progress = commands.size() > 1 && llvm::sys::Process::StandardErrIsDisplayed();
   std::vector<InstrumentedUnit> units(commands.size());
@@ -100,12 +104,14 @@ std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands
   const auto work = [&] {
     for (std::size_t index; (index = next++) < commands.size();) {
       try {
-        units[index] = instrument(commands[index], options, folder / path_of(commands[index]).lexically_relative(common));
+        units[index] = instrument(commands[index], options,
+                                  folder / path_of(commands[index]).lexically_relative(common));
       } catch (const InputError& error) {
         errors[index] = error.what();
       }
       const std::scoped_lock lock(terminal);
-      if (shows_progress) std::cerr << "\r[" << ++done << "/" << commands.size() << "] " << commands[index].file << "\033[K";
+      if (shows_progress)
+        std::cerr << "\r[" << ++done << "/" << commands.size() << "] " << commands[index].file << "\033[K";
     }
   };
   {
@@ -126,14 +132,16 @@ std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands
   return paths;
 }
 
-std::vector<CompileCommand> commands_for(const std::vector<std::string>& files, const std::vector<std::string>& flags,
-                                         const std::string& database) {
+std::vector<CompileCommand> commands_for(const std::vector<std::string>& files,
+                                         const std::vector<std::string>& flags, const std::string& database) {
   namespace tooling = clang::tooling;
   std::unique_ptr<tooling::CompilationDatabase> entries;
   if (!database.empty()) {
-    const fs::path path = fs::is_directory(database) ? fs::path(database) / "compile_commands.json" : fs::path(database);
+    const fs::path path =
+        fs::is_directory(database) ? fs::path(database) / "compile_commands.json" : fs::path(database);
     std::string why;
-    entries = tooling::JSONCompilationDatabase::loadFromBuffer(read_file(path), why, tooling::JSONCommandLineSyntax::Gnu);
+    entries = tooling::JSONCompilationDatabase::loadFromBuffer(read_file(path), why,
+                                                               tooling::JSONCommandLineSyntax::Gnu);
     if (!entries) throw InputError("cannot read " + path.string() + ": " + why);
     entries = tooling::expandResponseFiles(std::move(entries), llvm::vfs::createPhysicalFileSystem());
   }
@@ -143,7 +151,8 @@ std::vector<CompileCommand> commands_for(const std::vector<std::string>& files, 
     CompileCommand command{file, fs::current_path(), {}};
     if (!seen.insert(path_of(command)).second) continue;
     if (entries) {
-      const std::vector<tooling::CompileCommand> found = entries->getCompileCommands(path_of(command).string());
+      const std::vector<tooling::CompileCommand> found =
+          entries->getCompileCommands(path_of(command).string());
       if (found.empty()) throw InputError(file + " has no entry in the compile commands of " + database);
       const tooling::CompileCommand& entry = found.front();
       command = {entry.Filename, entry.Directory, {entry.CommandLine.begin() + 1, entry.CommandLine.end()}};

@@ -21,16 +21,18 @@ struct InstrumentedUnit {
 };
 
 /// Writes nothing. Throws InputError if the source does not compile.
-InstrumentedUnit instrument(const CompileCommand& command, const Options& options, const std::filesystem::path& path);
+InstrumentedUnit instrument(const CompileCommand& command, const Options& options,
+                            const std::filesystem::path& path);
 
 /// Instruments the files in parallel, and writes them under `folder` only if all of them succeed and no input
 /// would be overwritten. Prints warnings, and progress on a terminal. Returns the paths of the units.
-std::vector<std::filesystem::path> instrument_all(const std::vector<CompileCommand>& commands, const Options& options,
-                                                  const std::filesystem::path& folder, unsigned jobs);
+std::vector<std::filesystem::path> instrument_all(const std::vector<CompileCommand>& commands,
+                                                  const Options& options, const std::filesystem::path& folder,
+                                                  unsigned jobs);
 
-/// A command for each file: its entry in `database` (a folder, or its compile_commands.json) if that is given,
-/// followed by `flags`.
-std::vector<CompileCommand> commands_for(const std::vector<std::string>& files, const std::vector<std::string>& flags,
-                                         const std::string& database);
+/// A command for each file: its entry in `database` (a folder, or its compile_commands.json) if that is
+/// given, followed by `flags`.
+std::vector<CompileCommand> commands_for(const std::vector<std::string>& files,
+                                         const std::vector<std::string>& flags, const std::string& database);
 
 }  // namespace opcount

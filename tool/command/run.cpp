@@ -32,17 +32,24 @@ std::optional<fs::file_time_type> time_of(const fs::path& path) {
 RunResult build_and_run(const RunRequest& request, const Options& options) {
   for (const std::string& file : request.files) {
     std::error_code missing;
-    if (fs::equivalent(file, request.output, missing)) throw InputError("--output would overwrite the source " + file);
+    if (fs::equivalent(file, request.output, missing))
+      throw InputError("--output would overwrite the source " + file);
   }
   const ScratchFolder scratch;
-  const auto units = instrument_all(commands_for(request.files, request.flags, ""), options, scratch.path() / "units", request.jobs);
+  const auto units = instrument_all(commands_for(request.files, request.flags, ""), options,
+                                    scratch.path() / "units", request.jobs);
   const fs::path program = scratch.path() / fs::path(request.files.front()).stem().concat(".counted");
 
-  std::vector<std::string> build = {request.compiler.empty() ? default_compiler(std::ranges::all_of(units, is_c)) : request.compiler};
-  const auto add = [&](const std::vector<std::string>& words) { build.insert(build.end(), words.begin(), words.end()); };
+  std::vector<std::string> build = {
+      request.compiler.empty() ? default_compiler(std::ranges::all_of(units, is_c)) : request.compiler};
+  const auto add = [&](const std::vector<std::string>& words) {
+    build.insert(build.end(), words.begin(), words.end());
+  };
   add(runtime_cflags());
   // A C++ driver would take a C file for C++.
-  for (const fs::path& unit : units) add(is_c(unit) ? std::vector<std::string>{"-x", "c", unit, "-x", "none"} : std::vector<std::string>{unit});
+  for (const fs::path& unit : units)
+    add(is_c(unit) ? std::vector<std::string>{"-x", "c", unit, "-x", "none"}
+                   : std::vector<std::string>{unit});
   add(request.flags);
   add(runtime_libs());
   add({"-lm", "-o", program});
@@ -51,7 +58,8 @@ RunResult build_and_run(const RunRequest& request, const Options& options) {
   std::vector<std::string> command = {program};
   command.insert(command.end(), request.arguments.begin(), request.arguments.end());
   const fs::path output = fs::absolute(request.output);
-  setenv("OPCOUNT_OUTPUT", std::regex_replace(output.string(), std::regex("%"), "%%").c_str(), /*overwrite=*/1);
+  setenv("OPCOUNT_OUTPUT", std::regex_replace(output.string(), std::regex("%"), "%%").c_str(),
+         /*overwrite=*/1);
   const auto before = time_of(output);
   const int status = run_program(command);
   return {status, time_of(output) != before ? output : fs::path()};

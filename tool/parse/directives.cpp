@@ -61,13 +61,15 @@ class Scanner {
 
  private:
   bool is_skipped(unsigned offset) const {
-    return llvm::any_of(skipped_, [&](const auto& range) { return range.first < offset && offset < range.second; });
+    return llvm::any_of(skipped_,
+                        [&](const auto& range) { return range.first < offset && offset < range.second; });
   }
 
   void add_directive(llvm::ArrayRef<Word> words, unsigned end) {
     const Kind kind = kind_of(words);
     const unsigned index = file_.directives.size();
-    file_.directives.push_back({kind, words.front().begin, end, is_skipped(end), open_.empty() ? none : open_.back()});
+    file_.directives.push_back(
+        {kind, words.front().begin, end, is_skipped(end), open_.empty() ? none : open_.back()});
     if ((kind == Kind::Else || kind == Kind::EndIf) && !open_.empty()) open_.pop_back();
     if (kind == Kind::If || kind == Kind::Else) open_.push_back(index);
 
@@ -83,7 +85,8 @@ class Scanner {
     if (header.written.front() == '"') {
       std::error_code missing;
       const std::string name = header.written.substr(1, header.written.size() - 2);
-      header.path = std::filesystem::canonical(std::filesystem::path(file_.path).parent_path() / name, missing);
+      header.path =
+          std::filesystem::canonical(std::filesystem::path(file_.path).parent_path() / name, missing);
     }
     return file_.headers.emplace_back(std::move(header));
   }
@@ -104,13 +107,16 @@ class Scanner {
     bool after_parameters = false;
     int depth = 0;
     for (const Word& word : code_) {
-      code.has_statements |= word.text == ";" || word.text == "{" || word.text == "}" || word.text.find_first_of("+*/-") == 0;
+      code.has_statements |=
+          word.text == ";" || word.text == "{" || word.text == "}" || word.text.find_first_of("+*/-") == 0;
       code.defines_function |= after_parameters && word.text == "{";
-      after_parameters = word.text == ")" || (after_parameters && (word.text == "const" || word.text == "noexcept"));
+      after_parameters =
+          word.text == ")" || (after_parameters && (word.text == "const" || word.text == "noexcept"));
       depth += (word.text == "{" || word.text == "(") - (word.text == "}" || word.text == ")");
     }
     const llvm::StringRef first = code_.front().text, last = code_.back().text;
-    const bool continues = first == "else" || first == "catch" || first == "case" || first == "default" || first == "}";
+    const bool continues =
+        first == "else" || first == "catch" || first == "case" || first == "default" || first == "}";
     // After a pragma, or in the middle of what the branch began, a probe could come between two halves.
     const bool follows_whole = file_.directives.back().is_conditional() && !unfinished_;
     code.starts_a_statement = code.has_statements && !continues && follows_whole;

@@ -12,7 +12,7 @@ using clang::MacroInfo;
 using Kind = Piece::Kind;
 
 struct Item : Piece {
-  unsigned pair = 0;                  ///< The same for a bracket and its partner.
+  unsigned pair = 0;                   ///< The same for a bracket and its partner.
   const MacroInfo* enables = nullptr;  ///< Marks the end of a macro's rescan, and is never output.
 };
 using Items = std::vector<Item>;
@@ -55,8 +55,8 @@ class Expander {
 
   std::string written_text(std::size_t index) const {
     llvm::SmallString<32> buffer;
-    return clang::Lexer::getSpelling(sources_.getComposedLoc(scope_.file, file_.written_tokens[index]), buffer,
-                                     sources_, scope_.preprocessor.getLangOpts())
+    return clang::Lexer::getSpelling(sources_.getComposedLoc(scope_.file, file_.written_tokens[index]),
+                                     buffer, sources_, scope_.preprocessor.getLangOpts())
         .str();
   }
 
@@ -66,8 +66,8 @@ class Expander {
     item.spaced |= offset != begin_ && offset != result_.end;
     item.offset = offset;
     item.previous_end = result_.end;
-    result_.end = offset + clang::Lexer::MeasureTokenLength(sources_.getComposedLoc(scope_.file, offset), sources_,
-                                                            scope_.preprocessor.getLangOpts());
+    result_.end = offset + clang::Lexer::MeasureTokenLength(sources_.getComposedLoc(scope_.file, offset),
+                                                            sources_, scope_.preprocessor.getLangOpts());
     return item;
   }
 
@@ -126,7 +126,8 @@ class Expander {
     Item item = std::move(input.front());
     input.pop_front();
     if (item.enables) disabled_.erase(item.enables);
-    if (const MacroInfo* macro = is_token(item) ? macro_named(item.text) : nullptr; disabled_.contains(macro)) {
+    if (const MacroInfo* macro = is_token(item) ? macro_named(item.text) : nullptr;
+        disabled_.contains(macro)) {
       item.painted = true;
       item.stands_for_itself = macro->isFunctionLike() || macro->getNumTokens() == 1;
     }
@@ -136,8 +137,9 @@ class Expander {
   const MacroInfo* macro_named(const std::string& name) const {
     const auto& names = scope_.preprocessor.getIdentifierTable();
     const auto found = names.find(name);
-    return found == names.end() ? nullptr
-                                : scope_.preprocessor.getMacroDefinitionAtLoc(found->getValue(), location_).getMacroInfo();
+    return found == names.end()
+               ? nullptr
+               : scope_.preprocessor.getMacroDefinitionAtLoc(found->getValue(), location_).getMacroInfo();
   }
 
   bool parenthesis_follows(const std::deque<Item>& input, bool may_read_file) const {
@@ -148,7 +150,7 @@ class Expander {
 
   /// Takes `( ... )` and splits it at its commas, into `most` parts at most.
   std::vector<Items> take_arguments(std::deque<Item>& input, bool may_read_file, std::size_t most,
- std::vector<Piece>& punctuation) {
+                                    std::vector<Piece>& punctuation) {
     std::vector<Items> arguments;
     for (int depth = 0; !input.empty() || (may_read_file && file_has_more());) {
       if (input.empty()) input.push_back(read_written());
@@ -187,7 +189,8 @@ class Expander {
         continue;
       }
       const unsigned call = begin_call(item, *macro, input, may_read_file), pair = ++pairs_;
-      Items body = macro->isBuiltinMacro() ? Items{builtin_value(item)} : substitute(*macro, macro->tokens(), call);
+      Items body =
+          macro->isBuiltinMacro() ? Items{builtin_value(item)} : substitute(*macro, macro->tokens(), call);
       if (const auto first = llvm::find_if(body, is_token); first != body.end()) first->spaced = item.spaced;
       body.insert(body.begin(), bracket(Kind::BeginCall, pair, call));
       body.emplace_back().enables = macro;
@@ -202,13 +205,21 @@ class Expander {
     std::vector<Items> arguments;
     std::vector<Piece> punctuation;
     if (macro.isFunctionLike())
-      arguments = take_arguments(input, may_read_file, macro.isVariadic() ? macro.getNumParams() : none, punctuation);
+      arguments =
+          take_arguments(input, may_read_file, macro.isVariadic() ? macro.getNumParams() : none, punctuation);
     const unsigned call = result_.calls.size();
     const unsigned home = macro.isBuiltinMacro() ? none : scope_.index.file_of(macro.getDefinitionLoc());
     const bool is_compilers = home != none && scope_.source.files[home].is_compilers;
-    result_.calls.push_back(
-        {name, macro.isFunctionLike(), macro.isVariadic(), is_compilers, false, {}, punctuation, std::vector<bool>(arguments.size())});
-    for (unsigned index = 0; index < arguments.size(); ++index) received_[{call, index}] = std::move(arguments[index]);
+    result_.calls.push_back({name,
+                             macro.isFunctionLike(),
+                             macro.isVariadic(),
+                             is_compilers,
+                             false,
+                             {},
+                             punctuation,
+                             std::vector<bool>(arguments.size())});
+    for (unsigned index = 0; index < arguments.size(); ++index)
+      received_[{call, index}] = std::move(arguments[index]);
     return call;
   }
 
@@ -240,23 +251,27 @@ class Expander {
     std::string text;
     for (const Item& token : tokens) {
       if (token.spaced && !text.empty()) text += ' ';
-      text += token.text.find_first_of("\"'") == std::string::npos ? token.text : clang::Lexer::Stringify(token.text);
+      text += token.text.find_first_of("\"'") == std::string::npos ? token.text
+                                                                   : clang::Lexer::Stringify(token.text);
     }
     return token_of('"' + text + '"', false);
   }
 
   /// What the front of `body` stands for; `body` moves past it.
-  Items next_operand(const MacroInfo& macro, llvm::ArrayRef<clang::Token>& body, unsigned call, bool after_paste) {
+  Items next_operand(const MacroInfo& macro, llvm::ArrayRef<clang::Token>& body, unsigned call,
+                     bool after_paste) {
     const auto parameter_of = [&](const clang::Token& token) {
       return token.getIdentifierInfo() ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
     };
     const auto text_of = [&](int parameter) {
-      return std::cmp_less(parameter, result_.calls[call].used_as_text.size()) ? as_text(call, parameter) : Items{};
+      return std::cmp_less(parameter, result_.calls[call].used_as_text.size()) ? as_text(call, parameter)
+                                                                               : Items{};
     };
     const clang::Token& token = body.consume_front();
     const std::string text = scope_.preprocessor.getSpelling(token);
     Items items;
-    if (macro.isFunctionLike() && token.is(clang::tok::hash) && !body.empty() && parameter_of(body.front()) >= 0) {
+    if (macro.isFunctionLike() && token.is(clang::tok::hash) && !body.empty() &&
+        parameter_of(body.front()) >= 0) {
       items = {stringified(text_of(parameter_of(body.consume_front())))};
     } else if (macro.isVariadic() && text == "__VA_OPT__") {
       std::size_t close = 0;
@@ -298,9 +313,11 @@ class Expander {
     return output;
   }
 
-  /// __COUNTER__ must not advance twice, and compilers disagree on __LINE__ in an invocation of several lines.
+  /// __COUNTER__ must not advance twice, and compilers disagree on __LINE__ in an invocation of several
+  /// lines.
   void pin_place_dependent_calls() {
-    const unsigned first_line = file_.presumed_line_at(begin_), last_line = file_.presumed_line_at(result_.end - 1);
+    const unsigned first_line = file_.presumed_line_at(begin_),
+                   last_line = file_.presumed_line_at(result_.end - 1);
     std::vector<unsigned> open;
     for (Piece& piece : result_.pieces) {
       if (piece.kind == Kind::BeginCall) open.push_back(piece.call);
@@ -355,7 +372,8 @@ bool align(Expansion& expansion, const Source& source, TokenRange tokens) {
     if (next > tokens.last) return false;
     const std::string_view text = source.tokens[next].text;
     // A token that a backslash continues on the next line is spelt differently.
-    if (pieces[at]->text != text && !is_builtin[at] && text.find('\n') == std::string_view::npos) return false;
+    if (pieces[at]->text != text && !is_builtin[at] && text.find('\n') == std::string_view::npos)
+      return false;
     pieces[at]->token = next++;
   }
   return next == tokens.last + 1;

@@ -14,7 +14,8 @@ struct ExpansionScope {
 };
 
 /// The result is checked against `tokens`, which Clang made of the invocation. Where the two disagree, this
-/// throws InputError rather than change the program. `counter` is the value of the invocation's first __COUNTER__.
+/// throws InputError rather than change the program. `counter` is the value of the invocation's first
+/// __COUNTER__.
 Expansion expand_invocation(const ExpansionScope& scope, TokenRange tokens, unsigned counter);
 
 }  // namespace opcount

@@ -24,8 +24,9 @@ llvm::Expected<std::optional<Mark>> read_mark(llvm::StringRef comment) {
   // A remark may follow in a comment of its own.
   const llvm::StringRef name = rest.split("//").first.trim();
   if (!is_ours || !kind || (kind == Mark::Kind::Kernel) == name.empty()) {
-    return llvm::createStringError("`" + comment.split('\n').first +
-                                   "` is no mark; write `opcount:` and then `kernel NAME`, `steps`, `launch` or `skip`");
+    return llvm::createStringError(
+        "`" + comment.split('\n').first +
+        "` is no mark; write `opcount:` and then `kernel NAME`, `steps`, `launch` or `skip`");
   }
   return Mark{*kind, name.str(), {}, none};
 }

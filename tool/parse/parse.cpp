@@ -24,7 +24,8 @@ class Action : public clang::ASTFrontendAction {
   std::exception_ptr failure;
 
  private:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef) override {
     auto recorder = std::make_unique<Recorder>(compiler.getPreprocessor(), command_.directory, options_);
     recorder_ = recorder.get();
     compiler.getPreprocessor().addPPCallbacks(std::move(recorder));
@@ -67,7 +68,8 @@ void parse(const CompileCommand& command, const Options& options, const Use& use
   clang::TextDiagnosticPrinter printer(stream, style);
   clang::CreateInvocationOptions setup;
   setup.VFS = files;
-  setup.Diags = clang::CompilerInstance::createDiagnostics(*files, style, &printer, /*ShouldOwnClient=*/false);
+  setup.Diags =
+      clang::CompilerInstance::createDiagnostics(*files, style, &printer, /*ShouldOwnClient=*/false);
   setup.Diags->setIgnoreAllWarnings(true);
 
   Action action(command, options, use);
@@ -81,7 +83,8 @@ void parse(const CompileCommand& command, const Options& options, const Use& use
     compiled = !setup.Diags->hasErrorOccurred() && compiler.ExecuteAction(action);
   }
   if (action.failure) std::rethrow_exception(action.failure);
-  if (!compiled) throw InputError(command.file + " does not compile:\n" + llvm::StringRef(messages).rtrim().str());
+  if (!compiled)
+    throw InputError(command.file + " does not compile:\n" + llvm::StringRef(messages).rtrim().str());
 }
 
 }  // namespace opcount

@@ -30,6 +30,7 @@ struct ParsedUnit {
 
 /// Calls `use` if the file compiles, and otherwise throws InputError with Clang's diagnostics.
 /// Flags that Clang does not know are left out. Safe to call from several threads.
-void parse(const CompileCommand& command, const Options& options, const std::function<void(const ParsedUnit&)>& use);
+void parse(const CompileCommand& command, const Options& options,
+           const std::function<void(const ParsedUnit&)>& use);
 
 }  // namespace opcount

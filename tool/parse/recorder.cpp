@@ -15,7 +15,8 @@ Recorder::Recorder(Preprocessor& preprocessor, std::filesystem::path directory, 
       sources_(preprocessor.getSourceManager()),
       directory_(std::move(directory)),
       options_(options),
-      compilers_folder_(real_path(preprocessor.getHeaderSearchInfo().getHeaderSearchOpts().ResourceDir + "/include")),
+      compilers_folder_(
+          real_path(preprocessor.getHeaderSearchInfo().getHeaderSearchOpts().ResourceDir + "/include")),
       index_(sources_) {
   source_.is_cxx = preprocessor.getLangOpts().CPlusPlus;
   preprocessor.addCommentHandler(this);
@@ -43,7 +44,8 @@ void Recorder::enter(FileID id, bool is_system) {
   file.text = sources_.getBufferData(id);
   file.is_system = is_system;
   file.is_compilers = file.path.starts_with(compilers_folder_);
-  file.can_be_copied = index == 0 || (parent != none && source_.files[parent].can_be_copied && !file.is_compilers);
+  file.can_be_copied =
+      index == 0 || (parent != none && source_.files[parent].can_be_copied && !file.is_compilers);
   const std::string as_found = (directory_ / file.spelling).lexically_normal();
   file.instrumented = file.can_be_copied && options_.instruments({file.path, as_found}, is_system);
   if (parent != none && parent == includer_) {
@@ -59,7 +61,8 @@ void Recorder::enter(FileID id, bool is_system) {
   entered_.push_back({id, {}, {}});
 }
 
-void Recorder::FileChanged(SourceLocation location, FileChangeReason reason, SrcMgr::CharacteristicKind kind, FileID) {
+void Recorder::FileChanged(SourceLocation location, FileChangeReason reason, SrcMgr::CharacteristicKind kind,
+                           FileID) {
   if (reason == EnterFile && index_.file_of(location) == none) {
     enter(sources_.getFileID(location), SrcMgr::isSystem(kind));
   } else if (const unsigned file = instrumented_file_of(location); file != none && reason != ExitFile) {
@@ -69,9 +72,9 @@ void Recorder::FileChanged(SourceLocation location, FileChangeReason reason, Src
   includer_ = none;
 }
 
-void Recorder::InclusionDirective(SourceLocation hash, const clang::Token& keyword, StringRef name, bool is_angled,
-                                  CharSourceRange name_range, OptionalFileEntryRef found, StringRef, StringRef,
-                                  const Module*, bool, SrcMgr::CharacteristicKind) {
+void Recorder::InclusionDirective(SourceLocation hash, const clang::Token& keyword, StringRef name,
+                                  bool is_angled, CharSourceRange name_range, OptionalFileEntryRef found,
+                                  StringRef, StringRef, const Module*, bool, SrcMgr::CharacteristicKind) {
   includer_ = index_.file_of(hash);
   if (includer_ == none) return;
   SourceLocation end = name_range.getEnd();
@@ -80,7 +83,8 @@ void Recorder::InclusionDirective(SourceLocation hash, const clang::Token& keywo
     end = Lexer::getLocForEndOfToken(last, 0, sources_, preprocessor_.getLangOpts());
   }
   HeaderName header{sources_.getFileOffset(keyword.getLocation()), sources_.getFileOffset(end),
-                    is_angled ? "<" + name.str() + ">" : '"' + name.str() + '"', found ? real_path(found->getName()) : ""};
+                    is_angled ? "<" + name.str() + ">" : '"' + name.str() + '"',
+                    found ? real_path(found->getName()) : ""};
   header.is_next = keyword.getIdentifierInfo()->getName() == "include_next";
   header.is_compilers = header.path.starts_with(compilers_folder_);
   source_.files[includer_].headers.push_back(std::move(header));
@@ -88,7 +92,8 @@ void Recorder::InclusionDirective(SourceLocation hash, const clang::Token& keywo
 
 void Recorder::SourceRangeSkipped(SourceRange range, SourceLocation endif) {
   if (const unsigned file = index_.file_of(range.getBegin()); file != none)
-    entered_[file].skipped.emplace_back(sources_.getFileOffset(range.getBegin()), sources_.getFileOffset(endif));
+    entered_[file].skipped.emplace_back(sources_.getFileOffset(range.getBegin()),
+                                        sources_.getFileOffset(endif));
 }
 
 void Recorder::MacroExpands(const clang::Token& name, const MacroDefinition&, SourceRange, const MacroArgs*) {
@@ -101,13 +106,15 @@ void Recorder::MacroExpands(const clang::Token& name, const MacroDefinition&, So
 bool Recorder::HandleComment(Preprocessor&, SourceRange range) {
   const unsigned file = instrumented_file_of(range.getBegin());
   if (file == none) return false;
-  const unsigned begin = sources_.getFileOffset(range.getBegin()), end = sources_.getFileOffset(range.getEnd());
+  const unsigned begin = sources_.getFileOffset(range.getBegin()),
+                 end = sources_.getFileOffset(range.getEnd());
   const Where where{file, sources_.getSpellingLineNumber(range.getBegin())};
   auto mark = read_mark(source_.files[file].text.substr(begin, end - begin));
   if (!mark) {
     source_.warnings.push_back(source_.name_of(where) + ": " + llvm::toString(mark.takeError()));
   } else if (*mark) {
-    source_.marks.push_back({(*mark)->kind, (*mark)->name, where, static_cast<unsigned>(source_.tokens.size())});
+    source_.marks.push_back(
+        {(*mark)->kind, (*mark)->name, where, static_cast<unsigned>(source_.tokens.size())});
     mark_offsets_.push_back(begin);
   }
   return false;
@@ -125,27 +132,31 @@ void Recorder::add_token(const clang::Token& token) {
   const std::string_view text = source_.files[file].text;
   const CharSourceRange span = sources_.getExpansionRange(location);
   const unsigned begin = sources_.getFileOffset(span.getBegin());
-  const unsigned length = location.isFileID() && !is_pragma
-                              ? token.getLength()
-                              : Lexer::MeasureTokenLength(span.getEnd(), sources_, preprocessor_.getLangOpts());
+  const unsigned length =
+      location.isFileID() && !is_pragma
+          ? token.getLength()
+          : Lexer::MeasureTokenLength(span.getEnd(), sources_, preprocessor_.getLangOpts());
   const SourceLocation written = sources_.getFileLoc(location);
   written_at_.push_back(sources_.getFileOffset(written));
-  source_.tokens.push_back({{file, sources_.getSpellingLineNumber(written)},
-                            begin,
-                            sources_.getFileOffset(span.getEnd()) + length,
-                            is_pragma ? "" : std::string_view(sources_.getCharacterData(location), token.getLength()),
-                            location.isMacroID() || (is_pragma && text[begin] == '_')});
+  source_.tokens.push_back(
+      {{file, sources_.getSpellingLineNumber(written)},
+       begin,
+       sources_.getFileOffset(span.getEnd()) + length,
+       is_pragma ? "" : std::string_view(sources_.getCharacterData(location), token.getLength()),
+       location.isMacroID() || (is_pragma && text[begin] == '_')});
 }
 
 const Source& Recorder::finish() {
   preprocessor_.setTokenWatcher(nullptr);
   for (std::size_t file = 0; file < source_.files.size(); ++file) {
-    if (source_.files[file].can_be_copied && (source_.files[file].instrumented || !source_.files[file].is_system))
+    if (source_.files[file].can_be_copied &&
+        (source_.files[file].instrumented || !source_.files[file].is_system))
       scan_directives(source_.files[file], entered_[file].skipped, preprocessor_.getLangOpts());
   }
   for (opcount::Token& token : source_.tokens) {
     if (token.is_pragma() && !token.from_macro)
-      for (const Directive& pragma : source_.files[token.where.file].directives_between(token.begin, token.begin + 1))
+      for (const Directive& pragma :
+           source_.files[token.where.file].directives_between(token.begin, token.begin + 1))
         token.end = pragma.end;
   }
   // A macro's arguments are read, comments and all, before the parser gets the first of its tokens.
@@ -156,7 +167,8 @@ const Source& Recorder::finish() {
     };
     while (mark.token < source_.tokens.size() && is_before(mark.token)) ++mark.token;
     const auto earlier = source_.files[mark.where.file].directives_between(0, mark_offsets_[index]);
-    if (!earlier.empty() && earlier.back().kind == Directive::Kind::Other && earlier.back().end > mark_offsets_[index])
+    if (!earlier.empty() && earlier.back().kind == Directive::Kind::Other &&
+        earlier.back().end > mark_offsets_[index])
       mark.token = none;
   }
   source_.expand = [this](TokenRange tokens) {

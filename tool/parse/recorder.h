@@ -17,12 +17,12 @@ class Recorder : public clang::PPCallbacks, clang::CommentHandler {
   const TokenIndex& tokens() const { return index_; }
 
  private:
-  void FileChanged(clang::SourceLocation location, FileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
-                   clang::FileID) override;
+  void FileChanged(clang::SourceLocation location, FileChangeReason reason,
+                   clang::SrcMgr::CharacteristicKind kind, clang::FileID) override;
   void InclusionDirective(clang::SourceLocation hash, const clang::Token& keyword, llvm::StringRef name,
-                          bool is_angled, clang::CharSourceRange name_range, clang::OptionalFileEntryRef found,
-                          llvm::StringRef, llvm::StringRef, const clang::Module*, bool,
-                          clang::SrcMgr::CharacteristicKind) override;
+                          bool is_angled, clang::CharSourceRange name_range,
+                          clang::OptionalFileEntryRef found, llvm::StringRef, llvm::StringRef,
+                          const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override;
   void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override;
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
                     const clang::MacroArgs*) override;

@@ -21,14 +21,18 @@ class TokenIndex {
       return token_at(sources_.getImmediateExpansionRange(location).getBegin());
     return tokens_.lookup_or(location.getLocWithOffset(-1), none);
   }
-  TokenRange range_of(clang::SourceRange range) const { return {token_at(range.getBegin()), token_at(range.getEnd())}; }
+  TokenRange range_of(clang::SourceRange range) const {
+    return {token_at(range.getBegin()), token_at(range.getEnd())};
+  }
 
   /// The inclusion in which `location` is written, or its outermost macro used; none for a built-in.
   unsigned file_of(clang::SourceLocation location) const {
     return files_.lookup_or(sources_.getFileID(sources_.getExpansionLoc(location)), none);
   }
 
-  bool add_token(clang::SourceLocation location, unsigned token) { return tokens_.try_emplace(location, token).second; }
+  bool add_token(clang::SourceLocation location, unsigned token) {
+    return tokens_.try_emplace(location, token).second;
+  }
   void add_file(clang::FileID id, unsigned file) { files_[id] = file; }
 
  private:

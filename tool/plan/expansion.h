@@ -14,11 +14,11 @@ struct Piece {
   Kind kind = Kind::Token;
   std::string text;
   bool spaced = false;
-  bool painted = false;          ///< A macro's name that was not expanded, being inside that macro.
+  bool painted = false;            ///< A macro's name that was not expanded, being inside that macro.
   bool stands_for_itself = false;  ///< Painted, but harmless where no parenthesis follows, as `stdin` is.
-  unsigned offset = none;        ///< In the file, for a token that was written in the invocation.
-  unsigned previous_end = none;  ///< Where the token before it in the file ends.
-  unsigned token = none;         ///< Its position among the parser's tokens.
+  unsigned offset = none;          ///< In the file, for a token that was written in the invocation.
+  unsigned previous_end = none;    ///< Where the token before it in the file ends.
+  unsigned token = none;           ///< Its position among the parser's tokens.
   unsigned call = none, argument = none;
 };
 
@@ -26,10 +26,10 @@ struct MacroCall {
   Piece name;
   bool function_like = false;
   bool variadic = false;
-  bool owned_by_compiler = false;             ///< The user's compiler may define it otherwise, or not at all.
-  bool depends_on_place = false;              ///< It must be written out, for the sake of __LINE__ or __COUNTER__.
+  bool owned_by_compiler = false;  ///< The user's compiler may define it otherwise, or not at all.
+  bool depends_on_place = false;   ///< It must be written out, for the sake of __LINE__ or __COUNTER__.
   std::vector<std::vector<Piece>> arguments;  ///< As the macro received them.
-  std::vector<Piece> punctuation;  ///< The parentheses, and the commas between arguments.
+  std::vector<Piece> punctuation;             ///< The parentheses, and the commas between arguments.
   std::vector<bool> used_as_text;             ///< Stringified, pasted, or taken apart by another macro.
 };
 

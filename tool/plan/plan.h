@@ -118,14 +118,14 @@ struct Loop {
   Form form{};
   LoopRole role = LoopRole::Launch;
   Where where;
-  TokenRange header;                  ///< From `for` to `)`.
-  TokenRange init, condition, step;   ///< Of a `for`; `init` has its semicolon.
-  std::string outer_variable;         ///< The loop's variable, if it was declared before the loop,
-  bool init_sets_variable = false;    ///< and whether the header ignores its earlier value.
-  bool guarded = true;                ///< False where a scope cannot be put around it.
-  bool body_escapes = false;          ///< A trip may end other than by reaching the end or `continue`.
-  bool nests_perfectly = false;       ///< Its body is just another loop.
-  bool claims_independence = false;   ///< A pragma lets the compiler ignore dependences.
+  TokenRange header;                 ///< From `for` to `)`.
+  TokenRange init, condition, step;  ///< Of a `for`; `init` has its semicolon.
+  std::string outer_variable;        ///< The loop's variable, if it was declared before the loop,
+  bool init_sets_variable = false;   ///< and whether the header ignores its earlier value.
+  bool guarded = true;               ///< False where a scope cannot be put around it.
+  bool body_escapes = false;         ///< A trip may end other than by reaching the end or `continue`.
+  bool nests_perfectly = false;      ///< Its body is just another loop.
+  bool claims_independence = false;  ///< A pragma lets the compiler ignore dependences.
   std::optional<Sweeps> sweeps;
 
   // OpenMP allows no probe in a header, so a copy of it runs before the loop where that is needed.
@@ -138,14 +138,14 @@ struct Loop {
 struct Node {
   /// How control gets here from the parent.
   enum class Entry {
-    InLine,     ///< A statement that runs after the one before it.
-    Body,       ///< A statement that runs any number of times.
-    Operand,    ///< An expression that runs any number of times.
+    InLine,               ///< A statement that runs after the one before it.
+    Body,                 ///< A statement that runs any number of times.
+    Operand,              ///< An expression that runs any number of times.
     StatementExpression,  ///< The block of GNU's `({ ... })`.
-    Replayed,   ///< An lvalue in `omp atomic`, probed in a copy before the pragma.
-    Condition,  ///< Of a loop.
-    Step,       ///< Of a loop.
-    Element,    ///< A range-for's variable, initialised on each trip.
+    Replayed,             ///< An lvalue in `omp atomic`, probed in a copy before the pragma.
+    Condition,            ///< Of a loop.
+    Step,                 ///< Of a loop.
+    Element,              ///< A range-for's variable, initialised on each trip.
   };
   enum class Kind { Plain, Block, SwitchBlock, Label, Continue, Once /* `do { } while (0)` */ };
 

@@ -56,11 +56,11 @@ struct SkippedCode {
 
 /// The name of a header in `#include` or `__has_include`, which must still find it from a copy of the file.
 struct HeaderName {
-  unsigned begin, end;  ///< In `#include`, from that word on.
-  std::string written;    ///< With its quotes or angle brackets.
-  std::string path;       ///< Empty if it is not known to exist.
-  unsigned file = none;   ///< The inclusion that it caused, if Clang entered it.
-  bool is_next = false;   ///< `#include_next`.
+  unsigned begin, end;   ///< In `#include`, from that word on.
+  std::string written;   ///< With its quotes or angle brackets.
+  std::string path;      ///< Empty if it is not known to exist.
+  unsigned file = none;  ///< The inclusion that it caused, if Clang entered it.
+  bool is_next = false;  ///< `#include_next`.
   bool is_skipped = false, is_test = false, is_compilers = false;
 };
 

@@ -20,7 +20,8 @@ std::optional<Column> column_of(const std::vector<Visit>& visits, const Selector
     Keys& keys = column.emplace_back();
     if (const auto found = visit.features.find(look.feature); found != visit.features.end())
       for (const TypeKey& key : found->second) keys.push_back(look.in_detail ? key.detail : key.rough);
-    if (std::ranges::count(keys, none) != 0 || (!look.feature.is_pack && keys.size() != 1)) return std::nullopt;
+    if (std::ranges::count(keys, none) != 0 || (!look.feature.is_pack && keys.size() != 1))
+      return std::nullopt;
   }
   return column;
 }
@@ -36,7 +37,8 @@ using Groups = std::map<unsigned, std::map<unsigned, std::uint64_t>>;
 
 Groups groups_of(const Column& column, const std::vector<unsigned>& classes) {
   Groups groups;
-  for (std::size_t visit = 0; visit < column.size(); ++visit) ++groups[key_of_list(column[visit])][classes[visit]];
+  for (std::size_t visit = 0; visit < column.size(); ++visit)
+    ++groups[key_of_list(column[visit])][classes[visit]];
   return groups;
 }
 

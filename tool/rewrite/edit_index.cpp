@@ -8,7 +8,8 @@ EditIndex::EditIndex(std::span<const Edit> edits) {
   for (const Edit& edit : edits) {
     if (!edit.before.empty()) opening_[edit.range.first].push_back(&edit);
     if (!edit.after.empty()) closing_[edit.range.last].push_back(&edit);
-    for (unsigned token = edit.range.first; edit.replaces && token <= edit.range.last; ++token) dropped_[token] = &edit;
+    for (unsigned token = edit.range.first; edit.replaces && token <= edit.range.last; ++token)
+      dropped_[token] = &edit;
   }
   for (auto& [token, list] : opening_)
     std::ranges::sort(list, {}, [](const Edit* edit) { return std::pair(~edit->range.last, edit); });

@@ -12,13 +12,15 @@
 namespace opcount {
 namespace {
 
-constexpr std::string_view first_line = "/* Instrumented by count-instrument. Edit the original, not this copy. */\n";
+constexpr std::string_view first_line =
+    "/* Instrumented by count-instrument. Edit the original, not this copy. */\n";
 
 class Emitter {
  public:
   Emitter(const Source& source, const std::string& name) : source_(source), name_(name), speller_(source) {
     // A header's name cannot hold these, and has no escapes.
-    std::ranges::replace_copy_if(name, std::back_inserter(folder_), [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+    std::ranges::replace_copy_if(
+        name, std::back_inserter(folder_), [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
     folder_ += ".opcount";
     for (const SourceFile& file : source.files) texts_.emplace_back(file);
   }
@@ -28,8 +30,10 @@ class Emitter {
     const Probes probes = lower(source_, plan, options, speller_, table);
     const std::string epilogue = epilogue_of(source_, plan, table);
     for (const auto& [branch, number] : table.branches())
-      texts_[branch.first].insert_lines(source_.files[branch.first].directives[branch.second].end, branch_marker(number));
-    for (const Insertion& insertion : probes.insertions) texts_[insertion.file].insert(insertion.offset, insertion.text);
+      texts_[branch.first].insert_lines(source_.files[branch.first].directives[branch.second].end,
+                                        branch_marker(number));
+    for (const Insertion& insertion : probes.insertions)
+      texts_[insertion.file].insert(insertion.offset, insertion.text);
     apply(probes.edits);
     choose_copies();
 
@@ -39,9 +43,11 @@ class Emitter {
       redirect_headers(index);
       const std::string text = line_directive(source_.files[index]) + texts_[index].result() + "\n";
       if (index == 0)
-        files.push_back({name_, std::string(first_line) + "#include \"" + folder_ + "/table.h\"\n" + text + "\n" + epilogue});
+        files.push_back({name_, std::string(first_line) + "#include \"" + folder_ + "/table.h\"\n" + text +
+                                    "\n" + epilogue});
       else
-        files.push_back({folder_ + "/" + copy_name(index), (source_.files[index].is_system ? "#pragma GCC system_header\n" : "") + text});
+        files.push_back({folder_ + "/" + copy_name(index),
+                         (source_.files[index].is_system ? "#pragma GCC system_header\n" : "") + text});
     }
     files.push_back({folder_ + "/table.h", prelude_of(source_, plan, options, table, identity)});
     return files;
@@ -59,12 +65,15 @@ class Emitter {
       FileText& text = texts_[first.where.file];
       Respelling respelling = speller_.respell(group, index);
       if (!respelling.lead.empty()) {
-        const bool follows = group.first > 0 && source_.tokens[group.first - 1].where.file == first.where.file;
-        text.insert_statements(follows ? source_.tokens[group.first - 1].end : 0, first.begin, respelling.lead);
+        const bool follows =
+            group.first > 0 && source_.tokens[group.first - 1].where.file == first.where.file;
+        text.insert_statements(follows ? source_.tokens[group.first - 1].end : 0, first.begin,
+                               respelling.lead);
       }
       if (first.is_pragma() && !first.from_macro) {
         const std::size_t after_pragma = respelling.end - first.begin;
-        if (respelling.text.size() > after_pragma) text.insert(respelling.end, respelling.text.substr(after_pragma));
+        if (respelling.text.size() > after_pragma)
+          text.insert(respelling.end, respelling.text.substr(after_pragma));
       } else if (const unsigned pragma_end = end_of_opening_pragmas(group); pragma_end != none) {
         text.insert(pragma_end, respelling.text.substr(1) + " ");
       } else {
@@ -81,7 +90,8 @@ class Emitter {
     unsigned end = none;
     int depth = 0;
     bool wanted = false;
-    for (const Directive& directive : file.directives_between(brace.end, source_.tokens[group.first + 1].begin)) {
+    for (const Directive& directive :
+         file.directives_between(brace.end, source_.tokens[group.first + 1].begin)) {
       depth += (directive.kind == Directive::Kind::If) - (directive.kind == Directive::Kind::EndIf);
       wanted |= directive.kind == Directive::Kind::FirstInBlockPragma;
       if (wanted && depth == 0) end = directive.end, wanted = false;
@@ -89,7 +99,8 @@ class Emitter {
     return end;
   }
 
-  /// Copies what changed, the user's headers so that they keep their `__FILE__`, and all that includes a copy.
+  /// Copies what changed, the user's headers so that they keep their `__FILE__`, and all that includes a
+  /// copy.
   void choose_copies() {
     for (unsigned index = 0; index < source_.files.size(); ++index) {
       const SourceFile& file = source_.files[index];
@@ -100,8 +111,11 @@ class Emitter {
       grew = false;
       for (unsigned index = 0; index < source_.files.size(); ++index) {
         const SourceFile& file = source_.files[index];
-        const auto is_redirected = [&](const HeaderName& header) { return !header.is_test && copy_of(header) != none; };
-        if (is_copied_[index] || !file.can_be_copied || std::ranges::none_of(file.headers, is_redirected)) continue;
+        const auto is_redirected = [&](const HeaderName& header) {
+          return !header.is_test && copy_of(header) != none;
+        };
+        if (is_copied_[index] || !file.can_be_copied || std::ranges::none_of(file.headers, is_redirected))
+          continue;
         copy(index);
         grew = true;
       }
@@ -116,7 +130,8 @@ class Emitter {
   /// An inclusion that Clang did not enter goes to the first copy, whose guard the compiler has then seen.
   unsigned copy_of(const HeaderName& header) const {
     if (header.file != none) return is_copied_[header.file] ? header.file : none;
-    const auto found = first_copies_.find(header.path.empty() && header.is_skipped ? path_for(header.written) : header.path);
+    const auto found =
+        first_copies_.find(header.path.empty() && header.is_skipped ? path_for(header.written) : header.path);
     return found == first_copies_.end() || found->second == 0 ? none : found->second;
   }
 
@@ -136,9 +151,11 @@ class Emitter {
         name = '"' + (index == 0 ? folder_ + "/" : "") + copy_name(copied) + '"';
       else if (header.is_compilers)
         name = header.written;
-      else if (!header.path.empty() && (header.is_next || (header.written.front() == '"' && is_beside(index, header))))
+      else if (!header.path.empty() &&
+               (header.is_next || (header.written.front() == '"' && is_beside(index, header))))
         name = '"' + header.path + '"';
-      if (!name.empty()) texts_[index].replace(header.begin, header.end, (header.is_test ? "" : "include ") + name);
+      if (!name.empty())
+        texts_[index].replace(header.begin, header.end, (header.is_test ? "" : "include ") + name);
     }
   }
 
@@ -146,7 +163,8 @@ class Emitter {
   bool is_beside(unsigned index, const HeaderName& header) const {
     const std::string name = header.written.substr(1, header.written.size() - 2);
     std::error_code missing;
-    return std::filesystem::equivalent(std::filesystem::path(source_.files[index].path).parent_path() / name, header.path, missing);
+    return std::filesystem::equivalent(std::filesystem::path(source_.files[index].path).parent_path() / name,
+                                       header.path, missing);
   }
 
   std::string copy_name(unsigned index) const {
@@ -154,9 +172,12 @@ class Emitter {
   }
 
   static std::string line_directive(const SourceFile& file) {
-    const auto naming = [](const std::string& spelling) { return "#line 1 " + string_literal(spelling) + "\n"; };
+    const auto naming = [](const std::string& spelling) {
+      return "#line 1 " + string_literal(spelling) + "\n";
+    };
     if (file.spelling == file.gcc_spelling) return naming(file.spelling);
-    return "#ifdef __clang__\n" + naming(file.spelling) + "#else\n" + naming(file.gcc_spelling) + "#endif\n#line 1\n";
+    return "#ifdef __clang__\n" + naming(file.spelling) + "#else\n" + naming(file.gcc_spelling) +
+           "#endif\n#line 1\n";
   }
 
   const Source& source_;
@@ -171,8 +192,8 @@ class Emitter {
 
 }  // namespace
 
-std::vector<EmittedFile> emit(const Source& source, const Plan& plan, const Options& options, const std::string& name,
-                              const std::string& identity) {
+std::vector<EmittedFile> emit(const Source& source, const Plan& plan, const Options& options,
+                              const std::string& name, const std::string& identity) {
   return Emitter(source, name).run(plan, options, identity);
 }
 

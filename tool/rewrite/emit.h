@@ -15,8 +15,8 @@ struct EmittedFile {
 
 /// The unit itself, called `name`, comes first. Its table, and a copy of each header that had to change,
 /// are in the folder `<name>.opcount`. `identity` differs between units that may be linked together.
-std::vector<EmittedFile> emit(const Source& source, const Plan& plan, const Options& options, const std::string& name,
-                              const std::string& identity);
+std::vector<EmittedFile> emit(const Source& source, const Plan& plan, const Options& options,
+                              const std::string& name, const std::string& identity);
 
 /// Whether `text` is that of a unit which `emit` wrote.
 bool is_emitted_unit(std::string_view text);

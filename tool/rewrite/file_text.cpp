@@ -10,9 +10,13 @@ namespace opcount {
 
 using Kind = Directive::Kind;
 
-void FileText::replace(unsigned begin, unsigned end, std::string text) { changes_.push_back({begin, end, std::move(text)}); }
+void FileText::replace(unsigned begin, unsigned end, std::string text) {
+  changes_.push_back({begin, end, std::move(text)});
+}
 
-void FileText::insert_lines(unsigned offset, const std::string& lines) { insert(offset, lines + resuming_at(*file_, offset)); }
+void FileText::insert_lines(unsigned offset, const std::string& lines) {
+  insert(offset, lines + resuming_at(*file_, offset));
+}
 
 void FileText::insert_statements(unsigned after, unsigned offset, const std::string& statements) {
   unsigned position = offset, reached = offset;
@@ -53,21 +57,25 @@ std::string FileText::result() const {
   // A compiler that skips a branch skips the #line in it, but still counts the lines that were added there.
   std::set<unsigned> lengthened;
   const auto lengthen_around = [&](unsigned offset) {
-    for (unsigned branch = file_->branch_at(offset); branch != none; branch = file_->directives[branch].opener)
+    for (unsigned branch = file_->branch_at(offset); branch != none;
+         branch = file_->directives[branch].opener)
       lengthened.insert(branch);
   };
   for (const Change& change : changes_)
     if (change.text.find("\n#line ") != std::string::npos) lengthen_around(change.begin);
   for (unsigned index = 0; index < file_->directives.size(); ++index) {
     const Directive& directive = file_->directives[index];
-    if ((directive.kind != Kind::Else && directive.kind != Kind::EndIf) || !lengthened.contains(directive.opener)) continue;
+    if ((directive.kind != Kind::Else && directive.kind != Kind::EndIf) ||
+        !lengthened.contains(directive.opener))
+      continue;
     if (directive.kind == Kind::Else) lengthened.insert(index);
     changes.insert(changes.begin(), {directive.end, directive.end, resuming_at(*file_, directive.end)});
   }
 
   std::vector<std::size_t> order(changes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t at) { return std::tuple(changes[at].begin, changes[at].end, at); });
+  std::ranges::sort(order, {},
+                    [&](std::size_t at) { return std::tuple(changes[at].begin, changes[at].end, at); });
   std::string text;
   const auto append = [&](std::string_view more) {
     if (!text.empty() && !more.empty() && would_fuse(text.back(), more.front())) text += ' ';

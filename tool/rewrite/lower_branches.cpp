@@ -37,15 +37,16 @@ void Lowering::remaining_branches() {
     const auto counter_around = [&](unsigned offset) {
       unsigned innermost = none;
       for (const auto& [range, counter] : functions[index])
-        if (source_.tokens[range.first].begin < offset && offset < source_.tokens[range.last].begin) innermost = counter;
+        if (source_.tokens[range.first].begin < offset && offset < source_.tokens[range.last].begin)
+          innermost = counter;
       return innermost;
     };
     for (const SkippedCode& code : file.skipped) {
       if (!code.has_statements || explained_.contains({index, code.begin})) continue;
       const unsigned counter = counter_around(code.begin);
       if (counter != none || code.defines_function)
-        table_.add_gap({index, file.line_at(code.begin)}, {.reason = unseen_branch, .if_taken = Branch{index, code.branch}},
-                       counter);
+        table_.add_gap({index, file.line_at(code.begin)},
+                       {.reason = unseen_branch, .if_taken = Branch{index, code.branch}}, counter);
     }
     // Inside a statement, a branch has no counter of its own, so what only Clang took would count.
     for (unsigned branch = 0; branch < file.directives.size(); ++branch) {

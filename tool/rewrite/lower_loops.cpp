@@ -16,7 +16,8 @@ std::vector<unsigned> sum_of(std::vector<unsigned> flow, const std::vector<unsig
 bool is_by_team(LoopRole role) { return role == LoopRole::Team || role == LoopRole::Shared; }
 
 bool has_text(const std::vector<Edit>& edits) {
-  return std::ranges::any_of(edits, [](const Edit& edit) { return !edit.before.empty() || !edit.after.empty(); });
+  return std::ranges::any_of(edits,
+                             [](const Edit& edit) { return !edit.before.empty() || !edit.after.empty(); });
 }
 
 }  // namespace
@@ -34,7 +35,8 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   if (loop.is_canonical) {
     bool must_replay = false;
     const std::string replay = canonical_loop(node, flow, index, must_replay);
-    if (must_replay) before += std::string(node.once_per_team ? "if (__opcount_leads_team()) " : "") + "{ " + replay + "} ";
+    if (must_replay)
+      before += std::string(node.once_per_team ? "if (__opcount_leads_team()) " : "") + "{ " + replay + "} ";
   } else {
     parts(node, flow, before);
     serial_loop(node, flow, index, edit);
@@ -54,13 +56,15 @@ Lowering::Flow Lowering::loop_body(const Node& node, unsigned index, const std::
   const std::size_t element_edit = add_edit(inner->range);
   const unsigned next_loop = table_.table().loops.size();
   unsigned trips = none;
-  const Flow at_end = body(*inner, &trips, first_probes + (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
+  const Flow at_end = body(
+      *inner, &trips, first_probes + (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
   const bool has_inner_loop = node.loop->nests_perfectly && next_loop < table_.table().loops.size();
   table_.loop(index).trips = trips;
   table_.loop(index).iterations = has_inner_loop ? table_.loop(next_loop).iterations : trips;
 
   if (const Node* element = node.child_by(Entry::Element)) {
-    const std::string probes = as_statements(count(*element, {trips})) + std::exchange(element_declaration_, "");
+    const std::string probes =
+        as_statements(count(*element, {trips})) + std::exchange(element_declaration_, "");
     if (!probes.empty()) probes_.edits[element_edit] = {inner->range, "{ " + probes, " }", true};
   }
   return at_end;
@@ -76,7 +80,7 @@ void Lowering::header_part(const Node* part, const Flow& flow) {
 void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, std::size_t edit) {
   const Loop& loop = *node.loop;
   const Node *const inner = node.child_by(Entry::Body), *const condition = node.child_by(Entry::Condition),
-             *const step = node.child_by(Entry::Step);
+                    *const step = node.child_by(Entry::Step);
   table_.loop(index).entries = flow;
   if (!inner) return;
   const std::size_t end_edit = add_edit(inner->range);
@@ -117,7 +121,8 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
   } else {
     // The trips of an outer loop are known only from a replay.
     must_replay |= loop.can_be_replayed;
-    const unsigned trips = new_counter(node, inside), next = table_.add_loop(inner->loop->where, LoopRole::Launch);
+    const unsigned trips = new_counter(node, inside),
+                   next = table_.add_loop(inner->loop->where, LoopRole::Launch);
     loops_.push_back({&*inner->loop, {}, {}, {}, {}});
     inside += canonical_loop(*inner, {trips}, next, must_replay);
     loops_.pop_back();
@@ -138,7 +143,8 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
 
   if (loop.can_be_replayed) {
     must_replay |= has_probes;
-    for (const TokenRange operand : loop.counting_operands) add_edit(operand, "__opcount_unseen(", ")", false);
+    for (const TokenRange operand : loop.counting_operands)
+      add_edit(operand, "__opcount_unseen(", ")", false);
   } else if (has_probes || loop.collapses_next) {
     for (const unsigned counter : flow)
       table_.add_gap(loop.where, {"an OpenMP loop's header that may have side effects"}, counter);
@@ -165,13 +171,17 @@ std::string Lowering::sweeps(const OpenLoop& open) const {
   if (open.swept.empty()) return "if (__opcount_sweeping()) { " + counting + "} ";
 
   counting += "for (; " + speller_.copy(loop.condition) + "; " + step + ") ++__opcount_trips; ";
-  std::string sampling = variable + "for (" + init + " __opcount_sampling(); " + step + ", ++__opcount_trip) { ";
-  for (const TokenRange local : loop.sweeps->locals) sampling += "__attribute__((__unused__)) " + speller_.copy(local) + " ";
+  std::string sampling =
+      variable + "for (" + init + " __opcount_sampling(); " + step + ", ++__opcount_trip) { ";
+  for (const TokenRange local : loop.sweeps->locals)
+    sampling += "__attribute__((__unused__)) " + speller_.copy(local) + " ";
   for (std::size_t at = 0; at < open.swept.size(); ++at) {
     const auto& [range, site] = open.swept[at];
-    sampling += "__opcount_sweep(" + std::to_string(at) + ", " + std::to_string(site) + ", " + speller_.copy(range) + "); ";
+    sampling += "__opcount_sweep(" + std::to_string(at) + ", " + std::to_string(site) + ", " +
+                speller_.copy(range) + "); ";
   }
-  return "if (__opcount_sweeping()) { " + call_of("sweeps", open.swept.size()) + "; { " + counting + "} { " + sampling + "} } } ";
+  return "if (__opcount_sweeping()) { " + call_of("sweeps", open.swept.size()) + "; { " + counting + "} { " +
+         sampling + "} } } ";
 }
 
 }  // namespace opcount

@@ -18,7 +18,9 @@ unsigned class_of(std::vector<T>& known, const T& value) {
   return known.size() - 1;
 }
 
-bool is_whole_object(const Access& access) { return access.form == Form::Object || access.form == Form::ObjectAsIs; }
+bool is_whole_object(const Access& access) {
+  return access.form == Form::Object || access.form == Form::ObjectAsIs;
+}
 
 }  // namespace
 
@@ -30,7 +32,8 @@ std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
   std::vector<Tally> remainders;
   std::vector<unsigned> classes;
   classes.reserve(node.visits.size());
-  for (const Visit& visit : node.visits) classes.push_back(class_of(remainders, without(visit.tally, common)));
+  for (const Visit& visit : node.visits)
+    classes.push_back(class_of(remainders, without(visit.tally, common)));
   const Where where = source_.tokens[node.range.first].where;
   if (remainders.size() > 1) {
     std::map<unsigned, unsigned> counters;
@@ -41,8 +44,10 @@ std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
       return entry->second;
     };
     const unsigned unknown = table_.add_counter();
-    table_.add_gap(where, {"operations that differ between instantiations which cannot be told apart"}, unknown);
-    probes.push_back("__opcount_hit(__opcount_pick" + pick(select_by_features(node.visits, classes), unknown, counter_of) + "())");
+    table_.add_gap(where, {"operations that differ between instantiations which cannot be told apart"},
+                   unknown);
+    probes.push_back("__opcount_hit(__opcount_pick" +
+                     pick(select_by_features(node.visits, classes), unknown, counter_of) + "())");
   }
   if (node.may_allocate) probes.push_back(call_of("may_allocate", table_.place_of(where)));
 
@@ -60,13 +65,15 @@ std::string Lowering::pick(const Selector& selector, unsigned otherwise,
                            const std::function<unsigned(unsigned)>& number_of) const {
   std::string types;
   for (const auto& [feature, in_detail] : selector.looks) {
-    std::string type = feature.kind == Feature::Kind::Parameter ? feature.parameter : speller_.copy(feature.range);
+    std::string type =
+        feature.kind == Feature::Kind::Parameter ? feature.parameter : speller_.copy(feature.range);
     if (feature.kind == Feature::Kind::Expression) type = "decltype(" + type + ")";
     if (in_detail) type = "__opcount_detail<" + type + ">";
     types += (types.empty() ? "" : ", ") + type + (feature.is_pack ? "..." : "");
   }
   std::string text = "<__opcount_key<" + types + ">(), " + number(otherwise);
-  for (const auto& [key, index] : selector.classes) text += ", " + std::to_string(key) + ", " + number(number_of(index));
+  for (const auto& [key, index] : selector.classes)
+    text += ", " + std::to_string(key) + ", " + number(number_of(index));
   return text + ">";
 }
 
@@ -83,7 +90,8 @@ void Lowering::accesses(const Node& node, const Flow& flow) {
     if (!is_uniform)
       mixed_access(node, key, flow);
     else if (access->form == Form::Element)
-      element_access(node, "__opcount_touch(" + number(table_.add_site(access->where, access->mode)) + ", ", ")");
+      element_access(node, "__opcount_touch(" + number(table_.add_site(access->where, access->mode)) + ", ",
+                     ")");
     else
       uniform_access(key.range, *access);
   }
@@ -96,7 +104,8 @@ void Lowering::uniform_access(TokenRange range, const Access& access) {
     if (open.loop->sweeps->in_body.contains(range)) return open.swept.push_back({range, site});
     if (open.loop->sweeps->in_condition.contains(range)) return open.constant.push_back({range, site});
   }
-  const std::string bytes = number(site) + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";
+  const std::string bytes =
+      number(site) + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";
   std::string before;
   switch (access.form) {
     case Form::Object:
@@ -107,7 +116,11 @@ void Lowering::uniform_access(TokenRange range, const Access& access) {
     case Form::Pointer: before = "__opcount_through(" + bytes; break;
     case Form::Member: before = "__opcount_through(" + bytes + "this)->"; break;
   }
-  add_edit(range, before, access.form == Form::Member ? "" : access.form == Form::Arrow ? ".operator->())" : ")", /*is_statement=*/false);
+  add_edit(range, before,
+           access.form == Form::Member  ? ""
+           : access.form == Form::Arrow ? ".operator->())"
+                                        : ")",
+           /*is_statement=*/false);
 }
 
 void Lowering::mixed_access(const Node& node, AccessKey key, const Flow& flow) {
@@ -121,7 +134,8 @@ void Lowering::mixed_access(const Node& node, AccessKey key, const Flow& flow) {
       any = found->second;
       is_simple &= is_whole_object(any) || any.form == Form::Element;
     }
-    classes.push_back(class_of(modes, found == visit.accesses.end() ? std::nullopt : std::optional(any.mode)));
+    classes.push_back(
+        class_of(modes, found == visit.accesses.end() ? std::nullopt : std::optional(any.mode)));
   }
   const Selector selector = select_by_features(node.visits, classes);
   if (!is_simple || selector.is_partial) {
@@ -145,14 +159,16 @@ void Lowering::mixed_access(const Node& node, AccessKey key, const Flow& flow) {
 /// A range-for's element has no text to probe, so the loop gets a reference to it, and its body the variable.
 void Lowering::element_access(const Node& node, const std::string& opening, const std::string& closing) {
   const std::string name = "__opcount_element_" + std::to_string(node.range.first);
-  element_declaration_ = speller_.copy(node.range) + " = " + opening + "static_cast<decltype(" + name + ")&&>(" + name +
-                         ")" + closing + "; ";
+  element_declaration_ = speller_.copy(node.range) + " = " + opening + "static_cast<decltype(" + name +
+                         ")&&>(" + name + ")" + closing + "; ";
   probes_.edits.push_back({node.range, "auto&& " + name, "", false, true});
 }
 
 void Lowering::block_copy(const BlockCopy& copy) {
   const std::vector<unsigned> bytes = {table_.add_counter()};
-  const auto site = [&](AccessMode mode) { return number(options_.footprints() ? table_.add_site(copy.where, mode) : none); };
+  const auto site = [&](AccessMode mode) {
+    return number(options_.footprints() ? table_.add_site(copy.where, mode) : none);
+  };
   std::string arguments = number(bytes.front()) + ", " + site(AccessMode::Write) + ", ";
   table_.add(copy.where, Quantity::BytesStored, bytes);
   if (copy.name != "memset") {

@@ -67,7 +67,8 @@ bool Lowering::has_hits(const Node& node) const {
 
 bool Lowering::has_own_counts(const Node& node) const {
   const auto counts = [](const Visit& visit) { return !visit.tally.empty(); };
-  return has_hits(node) || node.loop || node.kind == Kind::Continue || std::ranges::any_of(node.visits, counts);
+  return has_hits(node) || node.loop || node.kind == Kind::Continue ||
+         std::ranges::any_of(node.visits, counts);
 }
 
 unsigned Lowering::new_counter(const Node& node, std::string& probes) {
@@ -94,7 +95,9 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
   // A kernel that is a block opens its scope inside its own braces, and counts there.
   const bool block_is_kernel = has_braces && !node.kernel.empty();
   const bool was_in_launch = std::exchange(in_launch_, in_launch_ && !block_is_kernel);
-  if (block_is_kernel) probes += call_of("kernel", table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) + "; ";
+  if (block_is_kernel)
+    probes +=
+        call_of("kernel", table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) + "; ";
   if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
   if (counter) *counter = flow.front();
   if (has_braces) {
@@ -105,8 +108,11 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
     probes_.edits[edit].before += probes;
     flow = statement(node, flow);
     // Needless braces could force a macro to be written out.
-    const auto is_empty = [](const Edit& each) { return !each.is_statement || (each.before.empty() && each.after.empty()); };
-    if (probes.empty() && std::all_of(probes_.edits.begin() + edit + 1, probes_.edits.end(), is_empty)) probes_.edits[edit] = {};
+    const auto is_empty = [](const Edit& each) {
+      return !each.is_statement || (each.before.empty() && each.after.empty());
+    };
+    if (probes.empty() && std::all_of(probes_.edits.begin() + edit + 1, probes_.edits.end(), is_empty))
+      probes_.edits[edit] = {};
   }
   in_launch_ = was_in_launch;
   return flow;
@@ -148,7 +154,8 @@ Lowering::Flow Lowering::statement(const Node& node, Flow flow) {
   probes_.edits[edit].before = (node.is_declaration ? "" : "{ ") + call_of("kernel", kernel) + "; ";
   probes_.edits[edit].after = node.is_declaration ? " " + call_of("kernel_end", kernel) + ";" : " }";
   const bool was_in_launch = std::exchange(in_launch_, false);
-  const bool falls_through = !statement_itself(node, {}, add_edit(node.range)).empty() && !node.leaves && !node.entered;
+  const bool falls_through =
+      !statement_itself(node, {}, add_edit(node.range)).empty() && !node.leaves && !node.entered;
   in_launch_ = was_in_launch;
   return falls_through ? flow : Flow{};
 }

@@ -34,7 +34,8 @@ Probes lower(const Source& source, const Plan& plan, const Options& options, con
 /// Implemented in lower_*.cpp, by the kind of node.
 class Lowering {
  public:
-  Lowering(const Source& source, const Plan& plan, const Options& options, const Speller& speller, TableBuilder& table)
+  Lowering(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
+           TableBuilder& table)
       : source_(source), plan_(plan), options_(options), speller_(speller), table_(table) {}
 
   Probes run() &&;
@@ -63,7 +64,8 @@ class Lowering {
   void name_arrays(const Node& node, std::size_t edit);
   bool has_own_counts(const Node& node) const;
   bool has_hits(const Node& node) const;
-  std::size_t add_edit(TokenRange range, std::string before = "", std::string after = "", bool is_statement = true);
+  std::size_t add_edit(TokenRange range, std::string before = "", std::string after = "",
+                       bool is_statement = true);
 
   // lower_loops.cpp
   void loop(const Node& node, const Flow& flow, std::size_t edit);
@@ -77,7 +79,8 @@ class Lowering {
   // lower_sites.cpp
   /// Adds what the node counts to `flow`, and returns the probes, as expressions, that must run with it.
   std::vector<std::string> count(const Node& node, const Flow& flow);
-  std::string pick(const Selector& selector, unsigned otherwise, const std::function<unsigned(unsigned)>& number_of) const;
+  std::string pick(const Selector& selector, unsigned otherwise,
+                   const std::function<unsigned(unsigned)>& number_of) const;
   void accesses(const Node& node, const Flow& flow);
   void uniform_access(TokenRange range, const Access& access);
   void mixed_access(const Node& node, AccessKey key, const Flow& flow);

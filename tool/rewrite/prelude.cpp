@@ -17,7 +17,9 @@ std::string string_list(const std::string& name, const std::vector<std::string>&
 
 std::vector<std::string> notices_of(const Source& source, const Plan& plan, const Options& options) {
   std::vector<std::string> notices;
-  const auto add = [&](Notice kind, const std::string& text) { notices.push_back(static_cast<char>(kind) + text); };
+  const auto add = [&](Notice kind, const std::string& text) {
+    notices.push_back(static_cast<char>(kind) + text);
+  };
   add(options.footprints() ? Notice::Footprints : Notice::NoFootprints, "");
   for (const std::string& symbol : plan.symbols) add(Notice::Symbol, symbol);
   for (const std::string& pattern : options.kernels)
@@ -32,7 +34,9 @@ std::vector<std::string> notices_of(const Source& source, const Plan& plan, cons
 std::string branch_marker(unsigned number) { return "#define " + marker_name(number); }
 
 std::string epilogue_of(const Source& source, const Plan& plan, TableBuilder& table) {
-  std::string text = "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\nstatic void __opcount_epilogue(void) {\n";
+  std::string text =
+      "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\nstatic void __opcount_epilogue(void) "
+      "{\n";
   for (const Array& array : plan.arrays) {
     const std::string number = std::to_string(table.add_array(array));
     const std::string naming = "  __opcount_static_array(" + number + ", " + array.name + ");\n";
@@ -41,27 +45,33 @@ std::string epilogue_of(const Source& source, const Plan& plan, TableBuilder& ta
     if (branch == none && array.where.file == 0)
       text += naming;
     else if (branch != none)
-      text += "#ifdef " + marker_name(table.number_of(Branch{array.where.file, branch})) + "\n" + naming + "#endif\n";
+      text += "#ifdef " + marker_name(table.number_of(Branch{array.where.file, branch})) + "\n" + naming +
+              "#endif\n";
   }
   for (const auto& [branch, number] : table.branches())
-    text += "#ifdef " + marker_name(number) + "\n  __opcount_took_branch(&__opcount_self, " + std::to_string(number) + ");\n#endif\n";
+    text += "#ifdef " + marker_name(number) + "\n  __opcount_took_branch(&__opcount_self, " +
+            std::to_string(number) + ");\n#endif\n";
   return text + "}\n";
 }
 
-std::string prelude_of(const Source& source, const Plan& plan, const Options& options, const TableBuilder& table,
-                       const std::string& identity) {
+std::string prelude_of(const Source& source, const Plan& plan, const Options& options,
+                       const TableBuilder& table, const std::string& identity) {
   // C promises string literals of 4095 characters and no more.
   constexpr std::size_t piece_length = 2000;
   const std::string json = to_text(table.table());
   std::vector<std::string> pieces;
-  for (std::size_t at = 0; at < json.size(); at += piece_length) pieces.push_back(json.substr(at, piece_length));
+  for (std::size_t at = 0; at < json.size(); at += piece_length)
+    pieces.push_back(json.substr(at, piece_length));
 
-  return "/* Written by count-instrument: what this unit's counters stand for. */\n#pragma GCC system_header\n"
-         "#define __OPCOUNT_COUNTERS " + std::to_string(table.counters()) +
-         "\n#define __OPCOUNT_CURSORS " + std::to_string(table.table().sites.size()) +
-         "\n#define __OPCOUNT_TAG u" + llvm::utohexstr(llvm::xxh3_64bits(identity + json)) + "\n" +
-         string_list("__opcount_table", pieces) + string_list("__opcount_notices", notices_of(source, plan, options)) +
-         "#include <opcount/probes.h>\n" + (plan.wrapper_edits.empty() ? "" : "#include <opcount/wrappers.hpp>\n");
+  return "/* Written by count-instrument: what this unit's counters stand for. */\n#pragma GCC "
+         "system_header\n"
+         "#define __OPCOUNT_COUNTERS " +
+         std::to_string(table.counters()) + "\n#define __OPCOUNT_CURSORS " +
+         std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_TAG u" +
+         llvm::utohexstr(llvm::xxh3_64bits(identity + json)) + "\n" + string_list("__opcount_table", pieces) +
+         string_list("__opcount_notices", notices_of(source, plan, options)) +
+         "#include <opcount/probes.h>\n" +
+         (plan.wrapper_edits.empty() ? "" : "#include <opcount/wrappers.hpp>\n");
 }
 
 }  // namespace opcount

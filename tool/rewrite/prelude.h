@@ -10,8 +10,8 @@ namespace opcount {
 /// Adds the plan's arrays to the table, so it comes before `prelude_of`.
 std::string epilogue_of(const Source& source, const Plan& plan, TableBuilder& table);
 
-std::string prelude_of(const Source& source, const Plan& plan, const Options& options, const TableBuilder& table,
-                       const std::string& identity);
+std::string prelude_of(const Source& source, const Plan& plan, const Options& options,
+                       const TableBuilder& table, const std::string& identity);
 
 /// The directive by which an `#if` branch tells the epilogue that it was taken.
 std::string branch_marker(unsigned number);

@@ -44,7 +44,8 @@ struct Claimed {
   std::size_t opened = 0, closed = 0;
 
   Claimed for_part(const Part& part, const Part& whole) const {
-    return {part.range.first == whole.range.first ? opened : 0, part.range.last == whole.range.last ? closed : 0};
+    return {part.range.first == whole.range.first ? opened : 0,
+            part.range.last == whole.range.last ? closed : 0};
   }
 };
 
@@ -100,7 +101,7 @@ class Writer {
 
   /// The edited arguments, if the macro can stay: all edits are in arguments, and alike in each use of one.
   std::optional<std::map<unsigned, Words>> edited_arguments(const Part& part, Claimed claimed,
-                                                           const EditIndex::List& inside) const {
+                                                            const EditIndex::List& inside) const {
     const MacroCall& call = expansion_.calls[part.piece->call];
     std::vector<const Part*> uses;
     find_uses(part, part.piece->call, uses);
@@ -149,9 +150,11 @@ class Writer {
     if (part.range.last < wanted_.first || part.range.first > wanted_.last) return;
     if (!wanted_.contains(part.range) || !part.piece) return add_parts(part, claimed);
 
-    const EditIndex::List &opening = edits_.opening_at(part.range.first), &closing = edits_.closing_at(part.range.last);
+    const EditIndex::List &opening = edits_.opening_at(part.range.first),
+                          &closing = edits_.closing_at(part.range.last);
     const auto is_outside = [&](const Edit* edit) {
-      return edit->range.contains(part.range) || (!edit->replaces && (edit->before.empty() || edit->after.empty()));
+      return edit->range.contains(part.range) ||
+             (!edit->replaces && (edit->before.empty() || edit->after.empty()));
     };
     for (; claimed.opened < opening.size() && is_outside(opening[claimed.opened]); ++claimed.opened) {
       if (!opening[claimed.opened]->is_statement) flush_fillers();
@@ -161,7 +164,8 @@ class Writer {
     while (claimed.closed < closing.size() && is_outside(closing[claimed.closed])) ++claimed.closed;
 
     add_contents(part, claimed);
-    for (std::size_t at = claimed.closed; at > closed_before; --at) words_.push_back({closing[at - 1]->after});
+    for (std::size_t at = claimed.closed; at > closed_before; --at)
+      words_.push_back({closing[at - 1]->after});
   }
 
   void add_contents(const Part& part, Claimed claimed) {
@@ -217,7 +221,8 @@ Respelling Speller::respell(TokenRange group, const EditIndex& edits) const {
   for (unsigned used = std::ranges::count_if(words, is_counter); used < expansion.counters; ++used)
     words.push_back({"__opcount_expand_and_drop(__COUNTER__)", true});
   result.end = expansion.end;
-  result.text = first.is_pragma() && !first.from_macro ? on_one_line(words) : laid_out(words, file, first.begin, expansion.end);
+  result.text = first.is_pragma() && !first.from_macro ? on_one_line(words)
+                                                       : laid_out(words, file, first.begin, expansion.end);
   return result;
 }
 

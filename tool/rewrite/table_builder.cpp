@@ -14,7 +14,8 @@ unsigned TableBuilder::place_of(Where where) {
   const SourceFile& file = source_.files[where.file];
   const auto [known_file, is_new_file] = files_.try_emplace(file.path, table_.files.size());
   if (is_new_file) table_.files.push_back({file.path, file.spelling});
-  const auto [place, is_new] = places_.try_emplace({known_file->second, where.line, function_}, table_.places.size());
+  const auto [place, is_new] =
+      places_.try_emplace({known_file->second, where.line, function_}, table_.places.size());
   if (is_new) table_.places.push_back(place->first);
   return place->second;
 }
@@ -43,8 +44,8 @@ unsigned TableBuilder::number_of(const std::optional<Branch>& branch) {
 }
 
 void TableBuilder::add_gap(Where where, const Gap& gap, unsigned counter) {
-  table_.gaps.push_back({counter, place_of(where), gap.reason, gap.unless_symbol, gap.header, number_of(gap.if_taken),
-                         number_of(gap.unless_taken), gap.note});
+  table_.gaps.push_back({counter, place_of(where), gap.reason, gap.unless_symbol, gap.header,
+                         number_of(gap.if_taken), number_of(gap.unless_taken), gap.note});
 }
 
 unsigned TableBuilder::add_site(Where where, AccessMode mode) {

@@ -26,10 +26,11 @@ __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offse
 }
 
 /* Unlike a template, this keeps a type's attributes, such as may_alias and a lowered alignment. */
-#define __opcount_touch_as_is(__site, ...)                                          \
+#define __opcount_touch_as_is(__site, ...) \
   (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__typeof__(__VA_ARGS__)), &(__VA_ARGS__)))
 
-/* `touch` marks an object and `part` some of its bytes; both give it back. `through` does so for a pointer. */
+/* `touch` marks an object and `part` some of its bytes; both give it back. `through` does so for a pointer.
+ */
 #ifdef __cplusplus
 template <class __T>
 __OPCOUNT_PROBE __T* __opcount_through(unsigned __site, __opcount_address __offset, __opcount_address __size,
@@ -58,7 +59,7 @@ __OPCOUNT_PROBE __T&& __opcount_touch(unsigned __site, __T&& __object) {
 /* Sweeps. Before a loop, a copy of its header counts the trips, and a second copy runs for two of them.
    Two addresses of an affine access then give all the others. */
 
-#define __opcount_sweeps(__accesses)                       \
+#define __opcount_sweeps(__accesses)                     \
   __opcount_u64 __opcount_trips = 0, __opcount_trip = 0; \
   __opcount_address __opcount_first[__accesses] = {0}
 #define __opcount_sweeping() __OPCOUNT_AT_RUN_TIME(__opcount_in_rep())
@@ -90,13 +91,13 @@ __OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SI
   if (__site != __opcount_none && __size != 0) __opcount_pass(__site, 0, __size, __start);
 }
 
-#define __OPCOUNT_BLOCK_COPY(__name)                                                                      \
+#define __OPCOUNT_BLOCK_COPY(__name)                                                                       \
   __OPCOUNT_INLINE void* __opcount_##__name(unsigned __n, unsigned __written, unsigned __read, void* __to, \
-                                            const void* __from, __SIZE_TYPE__ __size) {                   \
-    __opcount_add(__n, __size);                                                                           \
-    __opcount_block(__written, __to, __size);                                                             \
-    __opcount_block(__read, __from, __size);                                                              \
-    return __builtin_##__name(__to, __from, __size);                                                      \
+                                            const void* __from, __SIZE_TYPE__ __size) {                    \
+    __opcount_add(__n, __size);                                                                            \
+    __opcount_block(__written, __to, __size);                                                              \
+    __opcount_block(__read, __from, __size);                                                               \
+    return __builtin_##__name(__to, __from, __size);                                                       \
   }
 __OPCOUNT_BLOCK_COPY(memcpy)
 __OPCOUNT_BLOCK_COPY(memmove)
@@ -114,8 +115,9 @@ __OPCOUNT_PROBE int __opcount_may_allocate(unsigned __place) {
   return __OPCOUNT_AT_RUN_TIME(__opcount_allocating(&__opcount_self, __place), 0);
 }
 
-#define __opcount_static_array(__n, __array) \
-  __opcount_name_static(&__opcount_self, __n, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), sizeof(__array))
+#define __opcount_static_array(__n, __array)                                                    \
+  __opcount_name_static(&__opcount_self, __n, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), \
+                        sizeof(__array))
 
 /* The counter tells the first time that this thread passes the declaration. */
 #define __opcount_static_local(__n, __counter, __array) \
@@ -127,7 +129,8 @@ __OPCOUNT_INLINE void __opcount_name_once(unsigned __n, unsigned __counter, __op
   __opcount_name_static(&__opcount_self, __n, __at, __size);
 }
 
-__OPCOUNT_INLINE unsigned __opcount_add_local(unsigned __n, __opcount_address __at, __opcount_address __size) {
+__OPCOUNT_INLINE unsigned __opcount_add_local(unsigned __n, __opcount_address __at,
+                                              __opcount_address __size) {
   return __opcount_name_local(&__opcount_self, __n, __at, __size);
 }
 __OPCOUNT_PROBE int __opcount_end_local(unsigned* __scope) {

@@ -107,9 +107,12 @@ __OPCOUNT_INLINE int __opcount_opaque(void) {
   unsigned __name __attribute__((__cleanup__(__finish), __unused__)) = __OPCOUNT_AT_RUN_TIME(__VA_ARGS__)
 
 __OPCOUNT_PROBE int __opcount_close(unsigned* __scope) {
-  return __OPCOUNT_AT_RUN_TIME(__builtin_expect(*__scope != 0, 0) ? (__opcount_end(*__scope), *__scope = 0) : 0);
+  return __OPCOUNT_AT_RUN_TIME(__builtin_expect(*__scope != 0, 0) ? (__opcount_end(*__scope), *__scope = 0)
+                                                                  : 0);
 }
-__OPCOUNT_INLINE unsigned __opcount_open_rep(unsigned __n) { return __opcount_begin_rep(&__opcount_self, __n); }
+__OPCOUNT_INLINE unsigned __opcount_open_rep(unsigned __n) {
+  return __opcount_begin_rep(&__opcount_self, __n);
+}
 __OPCOUNT_INLINE unsigned __opcount_open_loop(unsigned __n, int __kind) {
   return __builtin_expect(__opcount_wanted >= __kind, 0) ? __opcount_begin_loop(&__opcount_self, __n) : 0;
 }
@@ -125,10 +128,10 @@ __OPCOUNT_PROBE int __opcount_unpause(unsigned* __scope) {
   __OPCOUNT_SCOPE(__opcount_loop_##__n, __opcount_close, __opcount_open_loop(__n, __opcount_team_loops))
 
 /* The value of an expression whose callees count nothing. */
-#define __opcount_unseen(...)                                              \
-  (__extension__({                                                         \
+#define __opcount_unseen(...)                                                \
+  (__extension__({                                                           \
     __OPCOUNT_SCOPE(__opcount_paused, __opcount_unpause, __opcount_pause()); \
-    (__VA_ARGS__);                                                         \
+    (__VA_ARGS__);                                                           \
   }))
 
 /* Macros that were written out keep their meaning under either compiler. */

@@ -21,7 +21,9 @@ constexpr unsigned __opcount_scalar_kind(...) {
   return 3;
 }
 
-template <class __T, int = __is_class(__T) || __is_union(__T) ? 1 : __is_enum(__T) ? 2 : 0>
+template <class __T, int = __is_class(__T) || __is_union(__T) ? 1
+                           : __is_enum(__T)                   ? 2
+                                                              : 0>
 struct __opcount_shape {
   static constexpr unsigned __key = __opcount_mix(__opcount_scalar_kind<__T>(0), sizeof(__T));
 };
@@ -61,8 +63,8 @@ struct __opcount_type<__T*> : __opcount_tagged<10, __opcount_type<__T>::__key> {
 template <class... __Ts>
 struct __opcount_types : __opcount_tagged<0, 0> {};
 template <class __T, class... __Ts>
-struct __opcount_types<__T, __Ts...> : __opcount_tagged<__opcount_type<__T>::__key, __opcount_types<__Ts...>::__key> {
-};
+struct __opcount_types<__T, __Ts...>
+    : __opcount_tagged<__opcount_type<__T>::__key, __opcount_types<__Ts...>::__key> {};
 
 template <class... __Ts>
 constexpr unsigned __opcount_key() {
