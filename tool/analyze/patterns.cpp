@@ -37,7 +37,8 @@ class Finder : public DynamicRecursiveASTVisitor {
   bool TraverseDecl(Decl* declaration) override {
     const bool is_elsewhere =
         declaration &&
-        !isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl, TagDecl, ClassTemplateDecl>(declaration) &&
+        !isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl, TagDecl, ClassTemplateDecl, CapturedDecl>(
+            declaration) &&
         unit_.token_at(declaration->getLocation()) == none &&
         unit_.token_at(declaration->getEndLoc()) == none;
     return is_elsewhere || DynamicRecursiveASTVisitor::TraverseDecl(declaration);

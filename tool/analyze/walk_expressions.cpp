@@ -175,8 +175,30 @@ void Walker::conditional(const AbstractConditionalOperator& choice,
     if (each && choice.getCond()->getType()->isVectorType())
       arm(each);
     else if (each)
-      operand(*each, [&] { arm(each); });
+      operand(*each, [&] {
+        arm(each);
+        if (!scope_->visit.tally.empty() || effects_.of(each).counts) keep_from_folding(choice);
+      });
   }
+}
+
+/// Where both arms could be constants, Clang runs both and selects one, with the probes inside them.
+void Walker::keep_from_folding(const AbstractConditionalOperator& choice) {
+  const ASTContext& context = unit_.context;
+  if (muted_ || !unit_.source.is_cxx || !choice.isPRValue() || !choice.getType()->isScalarType() ||
+      !choice.getTrueExpr()->isEvaluatable(context) || !choice.getFalseExpr()->isEvaluatable(context) ||
+      choice.getCond()->isEvaluatable(context))
+    return;
+  std::string& unfolder = scope_->node.unfolder;
+  if (owner_ && !owner_->isConstexpr() && !is_instantiation_) unfolder = "__opcount_no_constant()";
+  for_each_node(choice.getCond(), false, [&](const Stmt& node) {
+    const VarDecl* variable = isa<DeclRefExpr>(node) ? variable_of(cast<Expr>(&node)) : nullptr;
+    if (unfolder.empty() && variable && isa<ParmVarDecl>(variable) && !variable->isParameterPack() &&
+        (variable->getType()->isArithmeticType() || variable->getType()->isPointerType()))
+      unfolder = "!" + variable->getName().str();
+  });
+  if (unfolder.empty())
+    gap(choice.getQuestionLoc(), {"a choice of two constants, where Clang may count both"});
 }
 
 void Walker::conversion(const CastExpr& cast) {

@@ -108,6 +108,7 @@ class Walker {
   void pointer_step(clang::SourceLocation location, Op op, clang::QualType pointer);
   void conditional(const clang::AbstractConditionalOperator& choice,
                    llvm::function_ref<void(const clang::Expr*)> arm);
+  void keep_from_folding(const clang::AbstractConditionalOperator& choice);
   bool is_constant(const clang::Expr* expression) const;
 
   // walk_accesses.cpp

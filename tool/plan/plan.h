@@ -163,7 +163,8 @@ struct Node {
   bool once_per_team = false;  ///< A whole team passes it, and it counts as if one thread had.
   bool spawns_tasks = false, has_default_clause = false;
   bool may_allocate = false;
-  std::string kernel;  ///< The name of the kernel that it is.
+  std::string unfolder;  ///< Of an arm of `?:`: an expression that keeps it from seeming a constant.
+  std::string kernel;    ///< The name of the kernel that it is.
   Where kernel_line;
   bool kernel_is_shared = false;
   bool is_declaration = false;

@@ -213,6 +213,7 @@ void Lowering::expression(const Node& node) {
     if (has_hits(node)) table_.add(*node.hit_line, Quantity::Hits, flow);
   }
   for (std::string& probe : count(node, flow)) probes.push_back(std::move(probe));
+  if (!node.unfolder.empty()) probes.push_back(node.unfolder);
   if (probes.empty() || !node.anchor) return;
   probes_.edits[edit].before = "(" + as_operands(probes);
   probes_.edits[edit].after = ")";

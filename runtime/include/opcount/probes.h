@@ -71,8 +71,11 @@ __OPCOUNT_INLINE int __opcount_add(unsigned __n, __opcount_u64 __amount) {
 }
 
 __OPCOUNT_PROBE int __opcount_hit(unsigned __n) {
-  return __n == __opcount_none ? 0 : __OPCOUNT_AT_RUN_TIME(__opcount_add(__n, 1));
+  return __OPCOUNT_AT_RUN_TIME(__n == __opcount_none ? 0 : __opcount_add(__n, 1));
 }
+
+/* Not constexpr, so that Clang does not take an arm of `?:` for a constant and run it whatever the test. */
+__OPCOUNT_INLINE int __opcount_no_constant(void) { return 0; }
 
 /* Where a thread may first reach this unit. A shared library can be loaded after the thread began. */
 #if defined(__PIC__) && !defined(__PIE__)
