@@ -35,3 +35,9 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/opcount ${PROJECT_BINARY_DI
 
 install(TARGETS opcount opcount_hooks LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(DIRECTORY include/opcount DESTINATION include)
+
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

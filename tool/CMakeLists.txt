@@ -33,3 +33,10 @@ add_dependencies(count-instrument opcount opcount_hooks)
 install(TARGETS count-instrument DESTINATION bin)
 set_target_properties(count-instrument PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 target_precompile_headers(count-instrument PRIVATE <CLI/CLI.hpp>)
+
+# Stages with libraries or generated sources of their own add themselves to the program.
+file(GLOB stages CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(stage IN LISTS stages)
+  cmake_path(GET stage PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
