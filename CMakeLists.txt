@@ -21,6 +21,12 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 add_subdirectory(runtime)
 add_subdirectory(tool)
+
+include(cmake/PrecompiledHeaders.cmake)
+target_precompile_headers(opcount PRIVATE ${OPCOUNT_STANDARD_HEADERS})
+opcount_share_headers(tool opcount_support <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>
+  <llvm/Support/Error.h> <llvm/Support/FileSystem.h> <llvm/Support/FormatVariadic.h>)
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
-#include <regex>
 #include <stdexcept>
 
 #include "support/files.h"
@@ -43,7 +42,9 @@ std::string Workspace::must(const std::string& command) const {
 }
 
 std::string shell_word(const std::string& text) {
-  return "'" + std::regex_replace(text, std::regex("'"), R"('\'')") + "'";
+  std::string word = "'";
+  for (const char each : text) word += each == '\'' ? R"('\'')" : std::string(1, each);
+  return word + "'";
 }
 
 }  // namespace opcount::test
