@@ -1,4 +1,4 @@
-// The commands that instrument: the one with no name, `config` and `run`.
+// The commands that instrument: the one with no name, `config`, `run` and `cc`.
 #include <iostream>
 #include <memory>
 #include <thread>
@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "command/installation.h"
 #include "command/instrument.h"
+#include "command/launcher.h"
 #include "command/run.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -129,12 +130,23 @@ void add_run(CLI::App& app, Session& session) {
   });
 }
 
+void add_cc(CLI::App& app, Session& session) {
+  CLI::App& command =
+      *app.add_subcommand("cc", "Launch the compiler command after `--` on instrumented sources");
+  const CLI::Option* strict =
+      command.add_flag("--strict")->description("Fail on a source that cannot be instrumented");
+  command.callback([&session, strict, options = add_counting_options(command)] {
+    session.status = launch_compiler(session.after_dashes, *options, strict->count() > 0);
+  });
+}
+
 }  // namespace
 
 void add_instrument_commands(CLI::App& app, Session& session) {
   add_main_command(app, session);
   add_config(app);
   add_run(app, session);
+  add_cc(app, session);
 }
 
 }  // namespace opcount

@@ -8,13 +8,11 @@
 namespace opcount {
 namespace {
 
-std::filesystem::path prefix() {
-  return std::filesystem::path(llvm::sys::fs::getMainExecutable(nullptr, nullptr))
-      .parent_path()
-      .parent_path();
-}
+std::filesystem::path prefix() { return own_path().parent_path().parent_path(); }
 
 }  // namespace
+
+std::filesystem::path own_path() { return llvm::sys::fs::getMainExecutable(nullptr, nullptr); }
 
 std::vector<std::string> runtime_cflags() {
   const std::filesystem::path include = prefix() / "include";

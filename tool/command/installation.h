@@ -6,6 +6,9 @@
 
 namespace opcount {
 
+/// Of this program.
+std::filesystem::path own_path();
+
 std::vector<std::string> runtime_cflags();
 
 /// They go after the objects. Their spelling suits GCC, Clang and nvcc alike.

@@ -7,6 +7,7 @@
 
 #include "analyze/analyze.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "command/compiler_defaults.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -76,7 +77,9 @@ InstrumentedUnit instrument(const CompileCommand& command, const Options& option
   std::exception_ptr failure;
   llvm::thread(std::optional(stack_bytes), [&] {
     try {
-      parse(command, options, [&](const ParsedUnit& parsed) {
+      CompileCommand parsing = command;
+      llvm::append_range(parsing.flags, compilers_defaults(command));
+      parse(parsing, options, [&](const ParsedUnit& parsed) {
         Plan plan = analyze(parsed, options);
         unit.files = emit(parsed.source, plan, options, path.filename(), fs::absolute(path));
         for (const SourceFile& file : parsed.source.files) unit.inputs.push_back(file.path);
@@ -90,6 +93,20 @@ InstrumentedUnit instrument(const CompileCommand& command, const Options& option
   }).join();
   if (failure) std::rethrow_exception(failure);
   return unit;
+}
+
+InstrumentedUnit uncounted_unit(const CompileCommand& command, const Options& options, const fs::path& path) {
+  const std::string text = read_file(path_of(command));
+  SourceFile file;
+  file.path = fs::weakly_canonical(path_of(command));
+  file.spelling = file.gcc_spelling = command.file;
+  file.text = text;
+  std::vector<std::string> headers = command.forced_includes;
+  // `-include` looks in the working folder first.
+  for (std::string& header : headers)
+    if (const fs::path near = fs::path(command.directory) / header; fs::exists(near)) header = near;
+  return {
+      path, emit_uncounted(file, headers, options, path.filename(), fs::absolute(path)), {file.path}, {}, {}};
 }
 
 std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands, const Options& options,
@@ -155,7 +172,10 @@ std::vector<CompileCommand> commands_for(const std::vector<std::string>& files,
           entries->getCompileCommands(path_of(command).string());
       if (found.empty()) throw InputError(file + " has no entry in the compile commands of " + database);
       const tooling::CompileCommand& entry = found.front();
-      command = {entry.Filename, entry.Directory, {entry.CommandLine.begin() + 1, entry.CommandLine.end()}};
+      command = {entry.Filename,
+                 entry.Directory,
+                 {entry.CommandLine.begin() + 1, entry.CommandLine.end()},
+                 entry.CommandLine.front()};
     }
     command.flags.insert(command.flags.end(), flags.begin(), flags.end());
     commands.push_back(std::move(command));

@@ -24,6 +24,10 @@ struct InstrumentedUnit {
 InstrumentedUnit instrument(const CompileCommand& command, const Options& options,
                             const std::filesystem::path& path);
 
+/// The source as it is, in a unit that lists itself as uncounted. It finds its neighbours only by `-iquote`.
+InstrumentedUnit uncounted_unit(const CompileCommand& command, const Options& options,
+                                const std::filesystem::path& path);
+
 /// Instruments the files in parallel, and writes them under `folder` only if all of them succeed and no input
 /// would be overwritten. Prints warnings, and progress on a terminal. Returns the paths of the units.
 std::vector<std::filesystem::path> instrument_all(const std::vector<CompileCommand>& commands,

@@ -36,12 +36,18 @@ RunResult build_and_run(const RunRequest& request, const Options& options) {
       throw InputError("--output would overwrite the source " + file);
   }
   const ScratchFolder scratch;
-  const auto units = instrument_all(commands_for(request.files, request.flags, ""), options,
-                                    scratch.path() / "units", request.jobs);
+  const std::string compiler = request.compiler.empty()
+                                   ? default_compiler(std::ranges::all_of(request.files, is_c))
+                                   : request.compiler;
+  std::vector<CompileCommand> commands = commands_for(request.files, request.flags, "");
+  for (CompileCommand& command : commands) {
+    command.compiler = compiler;
+    if (is_c(command.file)) command.flags.insert(command.flags.end(), {"-x", "c"});
+  }
+  const auto units = instrument_all(commands, options, scratch.path() / "units", request.jobs);
   const fs::path program = scratch.path() / fs::path(request.files.front()).stem().concat(".counted");
 
-  std::vector<std::string> build = {
-      request.compiler.empty() ? default_compiler(std::ranges::all_of(units, is_c)) : request.compiler};
+  std::vector<std::string> build = {compiler};
   const auto add = [&](const std::vector<std::string>& words) {
     build.insert(build.end(), words.begin(), words.end());
   };

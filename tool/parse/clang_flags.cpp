@@ -96,7 +96,7 @@ std::vector<std::string> clang_command(const CompileCommand& command) {
   std::vector<std::string> words = {OPCOUNT_CLANG_DRIVER,   "-fsyntax-only",
                                     "-Wno-everything",      "-fno-spell-checking",
                                     "-fbracket-depth=2048", "-fconstexpr-steps=33554432"};
-  const bool is_c = llvm::StringRef(command.file).ends_with(".c") && !list.hasArg(options::OPT_x);
+  const bool is_c = list.getLastArgValue(options::OPT_x, command.file.ends_with(".c") ? "c" : "") == "c";
   for (const llvm::opt::Arg* flag : list) {
     if (flag->getOption().matches(options::OPT_Ofast)) words.emplace_back("-ffast-math");
     if (!is_kept(*flag)) continue;

@@ -1,11 +1,13 @@
 #include "parse/parse.h"
 
 #include <exception>
+#include <regex>
 
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "parse/clang_flags.h"
 #include "parse/recorder.h"
@@ -26,7 +28,7 @@ class Action : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef) override {
-    auto recorder = std::make_unique<Recorder>(compiler.getPreprocessor(), command_.directory, options_);
+    auto recorder = std::make_unique<Recorder>(compiler.getPreprocessor(), command_, options_);
     recorder_ = recorder.get();
     compiler.getPreprocessor().addPPCallbacks(std::move(recorder));
     return std::make_unique<clang::ASTConsumer>();
@@ -49,6 +51,17 @@ class Action : public clang::ASTFrontendAction {
   const Use& use_;
   Recorder* recorder_ = nullptr;
 };
+
+/// CMake's precompiled header calls itself a system header, which would make the user's headers in it so too.
+void force_include(const std::string& header, llvm::vfs::FileSystem& files,
+                   clang::PreprocessorOptions& options) {
+  options.Includes.push_back(header);
+  const auto bytes = files.getBufferForFile(header);
+  if (!bytes) return;
+  const std::string text =
+      std::regex_replace((*bytes)->getBuffer().str(), std::regex("#pragma (GCC|clang) system_header"), "");
+  options.addRemappedFile(header, llvm::MemoryBuffer::getMemBufferCopy(text, header).release());
+}
 
 }  // namespace
 
@@ -76,6 +89,8 @@ void parse(const CompileCommand& command, const Options& options, const Use& use
   bool compiled = false;
   if (std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(arguments, setup)) {
     invocation->getFrontendOpts().DisableFree = false;
+    for (const std::string& header : command.forced_includes)
+      force_include(header, *files, invocation->getPreprocessorOpts());
     clang::CompilerInstance compiler(invocation);
     compiler.setVerboseOutputStream(llvm::nulls());
     compiler.createVirtualFileSystem(files);

@@ -19,6 +19,9 @@ struct CompileCommand {
   std::string file;       ///< As the user wrote it, since `__FILE__` shows that.
   std::string directory;  ///< Relative paths start here.
   std::vector<std::string> flags;
+  std::string compiler = {};  ///< The one that will compile the unit, if it is known.
+  /// Headers that come before the first line, as with `-include`, and that the unit is to include itself.
+  std::vector<std::string> forced_includes = {};
 };
 
 /// All of it lives only during the call that receives it.

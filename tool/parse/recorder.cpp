@@ -10,10 +10,11 @@ namespace opcount {
 
 using namespace clang;
 
-Recorder::Recorder(Preprocessor& preprocessor, std::filesystem::path directory, const Options& options)
+Recorder::Recorder(Preprocessor& preprocessor, const CompileCommand& command, const Options& options)
     : preprocessor_(preprocessor),
       sources_(preprocessor.getSourceManager()),
-      directory_(std::move(directory)),
+      directory_(command.directory),
+      takes_forced_includes_(!command.forced_includes.empty()),
       options_(options),
       compilers_folder_(
           real_path(preprocessor.getHeaderSearchInfo().getHeaderSearchOpts().ResourceDir + "/include")),
@@ -44,8 +45,9 @@ void Recorder::enter(FileID id, bool is_system) {
   file.text = sources_.getBufferData(id);
   file.is_system = is_system;
   file.is_compilers = file.path.starts_with(compilers_folder_);
-  file.can_be_copied =
-      index == 0 || (parent != none && source_.files[parent].can_be_copied && !file.is_compilers);
+  file.is_forced = takes_forced_includes_ && index != 0 && parent == none;
+  file.can_be_copied = index == 0 || file.is_forced ||
+                       (parent != none && source_.files[parent].can_be_copied && !file.is_compilers);
   const std::string as_found = (directory_ / file.spelling).lexically_normal();
   file.instrumented = file.can_be_copied && options_.instruments({file.path, as_found}, is_system);
   if (parent != none && parent == includer_) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "parse/parse.h"
 #include "parse/token_index.h"
 #include "plan/options.h"
 
@@ -10,7 +11,7 @@ namespace opcount {
 
 class Recorder : public clang::PPCallbacks, clang::CommentHandler {
  public:
-  Recorder(clang::Preprocessor& preprocessor, std::filesystem::path directory, const Options& options);
+  Recorder(clang::Preprocessor& preprocessor, const CompileCommand& command, const Options& options);
 
   /// Call once, after parsing.
   const Source& finish();
@@ -42,6 +43,7 @@ class Recorder : public clang::PPCallbacks, clang::CommentHandler {
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
   const std::filesystem::path directory_;
+  const bool takes_forced_includes_;
   const Options& options_;
   const std::string compilers_folder_;
   Source source_;

@@ -69,6 +69,7 @@ struct SourceFile {
   std::string path, spelling, gcc_spelling;
   std::string_view text;
   bool is_system = false, is_compilers = false, instrumented = false;
+  bool is_forced = false;     ///< One of the command's forced includes.
   bool can_be_copied = true;  ///< False for the compiler's own headers, and those that -include brings in.
   std::vector<HeaderName> headers;
 

@@ -15,13 +15,27 @@ namespace {
 constexpr std::string_view first_line =
     "/* Instrumented by count-instrument. Edit the original, not this copy. */\n";
 
+std::string folder_for(std::string name) {
+  // A header's name cannot hold these, and has no escapes.
+  std::ranges::replace_if(name, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+  return name + ".opcount";
+}
+
+std::string including(const std::string& header) { return "#include \"" + header + "\"\n"; }
+
+std::string line_directive(const SourceFile& file) {
+  const auto naming = [](const std::string& spelling) {
+    return "#line 1 " + string_literal(spelling) + "\n";
+  };
+  if (file.spelling == file.gcc_spelling) return naming(file.spelling);
+  return "#ifdef __clang__\n" + naming(file.spelling) + "#else\n" + naming(file.gcc_spelling) +
+         "#endif\n#line 1\n";
+}
+
 class Emitter {
  public:
-  Emitter(const Source& source, const std::string& name) : source_(source), name_(name), speller_(source) {
-    // A header's name cannot hold these, and has no escapes.
-    std::ranges::replace_copy_if(
-        name, std::back_inserter(folder_), [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-    folder_ += ".opcount";
+  Emitter(const Source& source, const std::string& name)
+      : source_(source), name_(name), folder_(folder_for(name)), speller_(source) {
     for (const SourceFile& file : source.files) texts_.emplace_back(file);
   }
 
@@ -43,11 +57,11 @@ class Emitter {
       redirect_headers(index);
       const std::string text = line_directive(source_.files[index]) + texts_[index].result() + "\n";
       if (index == 0)
-        files.push_back({name_, std::string(first_line) + "#include \"" + folder_ + "/table.h\"\n" + text +
-                                    "\n" + epilogue});
+        files.push_back({name_, opening() + text + "\n" + epilogue, source_.files[index].spelling});
       else
         files.push_back({folder_ + "/" + copy_name(index),
-                         (source_.files[index].is_system ? "#pragma GCC system_header\n" : "") + text});
+                         (source_.files[index].is_system ? "#pragma GCC system_header\n" : "") + text,
+                         source_.files[index].gcc_spelling});
     }
     files.push_back({folder_ + "/table.h", prelude_of(source_, plan, options, table, identity)});
     return files;
@@ -171,13 +185,12 @@ class Emitter {
     return std::to_string(index) + "-" + std::filesystem::path(source_.files[index].path).filename().string();
   }
 
-  static std::string line_directive(const SourceFile& file) {
-    const auto naming = [](const std::string& spelling) {
-      return "#line 1 " + string_literal(spelling) + "\n";
-    };
-    if (file.spelling == file.gcc_spelling) return naming(file.spelling);
-    return "#ifdef __clang__\n" + naming(file.spelling) + "#else\n" + naming(file.gcc_spelling) +
-           "#endif\n#line 1\n";
+  std::string opening() const {
+    std::string text = std::string(first_line) + including(folder_ + "/table.h");
+    for (unsigned index = 0; index < source_.files.size(); ++index)
+      if (source_.files[index].is_forced)
+        text += including(is_copied_[index] ? folder_ + "/" + copy_name(index) : source_.files[index].path);
+    return text;
   }
 
   const Source& source_;
@@ -195,6 +208,21 @@ class Emitter {
 std::vector<EmittedFile> emit(const Source& source, const Plan& plan, const Options& options,
                               const std::string& name, const std::string& identity) {
   return Emitter(source, name).run(plan, options, identity);
+}
+
+std::vector<EmittedFile> emit_uncounted(const SourceFile& file, const std::vector<std::string>& headers,
+                                        const Options& options, const std::string& name,
+                                        const std::string& identity) {
+  Source source;
+  source.files = {file};
+  TableBuilder table(source);
+  table.add_gap({0, 1}, {"a unit that could not be instrumented"}, table.add_counter());
+  const std::string prelude = folder_for(name) + "/table.h";
+  std::string text = std::string(first_line) + including(prelude) +
+                     "static void __opcount_epilogue(void) { __opcount_hit(0); }\n";
+  for (const std::string& header : headers) text += including(header);
+  return {{name, text + line_directive(file) + FileText(file).result(), file.spelling},
+          {prelude, prelude_of(source, {}, options, table, identity)}};
 }
 
 bool is_emitted_unit(std::string_view text) { return text.starts_with(first_line); }

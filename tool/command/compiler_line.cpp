@@ -1,0 +1,136 @@
+#include "command/compiler_line.h"
+
+#include "clang/Options/Options.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
+#include "support/error.h"
+
+namespace opcount {
+namespace {
+
+namespace options = clang::options;
+using Kind = Argument::Kind;
+
+struct Rule {
+  options::ID option;
+  Kind kind;
+};
+
+// The first row that matches holds.
+constexpr Rule rules[] = {
+    {options::OPT_INPUT, Kind::OtherInput},
+    {options::OPT_x, Kind::Language},
+    {options::OPT_o, Kind::Output},
+    {options::OPT_c, Kind::Stage},
+    {options::OPT_S, Kind::Stage},
+    {options::OPT_include, Kind::ForcedInclude},
+    {options::OPT_include_pch, Kind::Precompiled},
+    {options::OPT_M_Group, Kind::Dependencies},
+    {options::OPT_I, Kind::Preprocessor},
+    {options::OPT_isystem, Kind::Preprocessor},
+    {options::OPT_iquote, Kind::Preprocessor},
+    {options::OPT_idirafter, Kind::Preprocessor},
+    {options::OPT_imacros, Kind::Preprocessor},
+    {options::OPT_D, Kind::Preprocessor},
+    {options::OPT_U, Kind::Preprocessor},
+};
+
+constexpr llvm::StringLiteral source_suffixes[] = {".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"};
+
+bool is_source(const std::filesystem::path& file, const std::string& language) {
+  if (file == "-" || file == "/dev/null") return false;
+  return language.empty() ? llvm::is_contained(source_suffixes, file.extension().string())
+                          : language == "c" || language == "c++";
+}
+
+/// CMake hands Clang its precompiled header as `-Xclang -include-pch -Xclang F -Xclang -include -Xclang H`.
+void join_front_end_pairs(std::vector<Argument>& arguments) {
+  for (auto at = arguments.begin(); at != arguments.end() && at + 1 != arguments.end(); ++at) {
+    if (at->words.front() != "-Xclang" || (at->value != "-include" && at->value != "-include-pch")) continue;
+    at->kind = at->value == "-include" ? Kind::ForcedInclude : Kind::Precompiled;
+    at->value = at[1].value;
+    llvm::append_range(at->words, at[1].words);
+    arguments.erase(at + 1);
+  }
+}
+
+}  // namespace
+
+CompilerLine::CompilerLine(const std::vector<std::string>& command) {
+  if (command.empty()) throw InputError("name the compiler and its arguments after `--`");
+  compiler = command.front();
+  llvm::SmallVector<const char*> words;
+  for (const std::string& word : llvm::drop_begin(command)) {
+    words.push_back(word.c_str());
+    has_response_file |= word.starts_with('@');
+  }
+  llvm::BumpPtrAllocator storage;
+  if (llvm::Error failure =
+          llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words))
+    throw InputError(llvm::toString(std::move(failure)));
+
+  unsigned missing_index = 0, missing_count = 0;
+  const llvm::opt::InputArgList list = clang::getDriverOptTable().ParseArgs(
+      words, missing_index, missing_count, llvm::opt::Visibility(options::ClangOption));
+  std::string language;
+  for (auto at = list.begin(); at != list.end(); ++at) {
+    const llvm::opt::Arg& flag = **at;
+    const unsigned end = std::next(at) == list.end() ? words.size() : (*std::next(at))->getIndex();
+    const Rule* rule =
+        llvm::find_if(rules, [&](const Rule& each) { return flag.getOption().matches(each.option); });
+    Argument& argument =
+        arguments.emplace_back(Argument{rule == std::end(rules) ? Kind::Other : rule->kind,
+                                        {words.begin() + flag.getIndex(), words.begin() + end},
+                                        flag.getNumValues() > 0 ? flag.getValue() : "",
+                                        language});
+    if (argument.kind == Kind::Language) language = argument.value == "none" ? "" : argument.value;
+    if (argument.kind == Kind::OtherInput && is_source(argument.value, language))
+      argument.kind = Kind::SourceInput;
+    if (flag.getOption().matches(options::OPT_Wp_COMMA) && flag.getNumValues() == 2 &&
+        (argument.value == "-MD" || argument.value == "-MMD")) {
+      argument.kind = Kind::Dependencies;
+      writes_dependencies_ = true;
+      depfile_ = flag.getValue(1);
+    }
+  }
+  join_front_end_pairs(arguments);
+
+  const auto is_header = [](const Argument& each) {
+    return each.kind == Kind::OtherInput &&
+           (each.language.ends_with("-header") ||
+            std::filesystem::path(each.value).extension().string().starts_with(".h"));
+  };
+  const bool has_input = list.hasArg(options::OPT_INPUT) || list.hasArg(options::OPT_l);
+  makes_code = has_input && missing_count == 0 && llvm::none_of(arguments, is_header) &&
+               !list.hasArg(options::OPT_E, options::OPT_M, options::OPT_MM, options::OPT_fsyntax_only,
+                            options::OPT__HASH_HASH_HASH, options::OPT__version);
+  links = makes_code && !list.hasArg(options::OPT_c, options::OPT_S, options::OPT_r);
+  is_static = list.hasArg(options::OPT_static, options::OPT_static_pie);
+  writes_dependencies_ |= list.hasArg(options::OPT_MD, options::OPT_MMD);
+  if (list.hasArg(options::OPT_MF)) depfile_ = list.getLastArgValue(options::OPT_MF);
+}
+
+std::vector<std::string> CompilerLine::without(std::initializer_list<Kind> kinds) const {
+  std::vector<std::string> words;
+  for (const Argument& argument : arguments)
+    if (!llvm::is_contained(kinds, argument.kind)) llvm::append_range(words, argument.words);
+  return words;
+}
+
+std::vector<std::string> CompilerLine::values_of(Kind kind) const {
+  std::vector<std::string> values;
+  for (const Argument& argument : arguments)
+    if (argument.kind == kind) values.push_back(argument.value);
+  return values;
+}
+
+std::filesystem::path CompilerLine::depfile_of(const std::filesystem::path& source) const {
+  if (!writes_dependencies_) return {};
+  if (!depfile_.empty()) return depfile_;
+  const std::vector<std::string> outputs = values_of(Kind::Output);
+  return (outputs.empty() ? source.filename() : std::filesystem::path(outputs.back()))
+      .replace_extension(".d");
+}
+
+}  // namespace opcount

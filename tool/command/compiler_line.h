@@ -1,0 +1,52 @@
+// A GCC or Clang command line, taken apart as far as the launcher needs.
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace opcount {
+
+struct Argument {
+  enum class Kind {
+    SourceInput,    ///< A C or C++ file.
+    OtherInput,     ///< An object, a library, assembly, or a header to precompile.
+    Language,       ///< `-x`.
+    Output,         ///< `-o`.
+    Stage,          ///< `-c` and `-S`.
+    ForcedInclude,  ///< `-include`; the value is the header.
+    Precompiled,    ///< What makes Clang read a precompiled header.
+    Dependencies,   ///< `-MD` and its kin.
+    Preprocessor,   ///< `-I`, `-D` and their kin.
+    Other,
+  };
+
+  Kind kind = Kind::Other;
+  std::vector<std::string> words;
+  std::string value;
+  std::string language;  ///< Of a source: the `-x` in force, if any.
+};
+
+struct CompilerLine {
+  /// Reads response files. Throws InputError if the command is empty.
+  explicit CompilerLine(const std::vector<std::string>& command);
+
+  /// The words of all the arguments but those of these kinds.
+  std::vector<std::string> without(std::initializer_list<Argument::Kind> kinds) const;
+  std::vector<std::string> values_of(Argument::Kind kind) const;
+
+  /// Where the compiler writes the dependencies of `source`; empty if it writes none.
+  std::filesystem::path depfile_of(const std::filesystem::path& source) const;
+
+  std::string compiler;
+  std::vector<Argument> arguments;
+  bool makes_code = true;  ///< False where it only preprocesses, checks syntax or prints something.
+  bool links = true;       ///< Into a program or a shared library.
+  bool is_static = false;
+  bool has_response_file = false;
+
+ private:
+  bool writes_dependencies_ = false;
+  std::string depfile_;
+};
+
+}  // namespace opcount

@@ -1,0 +1,184 @@
+#include "command/launcher.h"
+
+#include <iostream>
+
+#include "command/compiler_line.h"
+#include "command/depfile.h"
+#include "command/installation.h"
+#include "command/instrument.h"
+#include "command/link_inputs.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/process.h"
+
+namespace opcount {
+namespace {
+
+namespace fs = std::filesystem;
+using enum Argument::Kind;
+using Words = std::vector<std::string>;
+
+// Where CMake, Meson and Autoconf try the compiler out. They must see it as it is.
+constexpr llvm::StringLiteral probe_paths[] = {"/CMakeFiles/CMakeScratch/", "/CMakeFiles/CMakeTmp/",
+                                               "/CompilerIdC", "/meson-private/", "/conftest."};
+
+bool is_probe(const CompilerLine& line) {
+  return llvm::any_of(line.arguments, [](const Argument& argument) {
+    if (argument.kind != SourceInput && argument.kind != OtherInput && argument.kind != Output) return false;
+    const std::string path = fs::absolute(argument.value);
+    return llvm::any_of(probe_paths,
+                        [&](llvm::StringRef part) { return llvm::StringRef(path).contains(part); });
+  });
+}
+
+class Launcher {
+ public:
+  Launcher(const CompilerLine& line, const Options& options, bool strict)
+      : line_(line), options_(options), strict_(strict), messages_(scratch_.path() / "messages") {}
+
+  int run() {
+    for (const Argument& argument : line_.arguments)
+      if (argument.kind == SourceInput) add_unit(argument);
+    const bool is_declined = llvm::any_of(units_, [](const Unit& unit) { return !unit.refusal.empty(); });
+    if (is_declined || compile(with_units(), messages_) != 0) {
+      // A fault in the user's code is for the user's compiler to report.
+      if (const int status = compile(with_runtime(line_.without({}))); status != 0) return status;
+      build_what_compiles();
+    } else {
+      std::cerr << read_file(messages_);
+    }
+    for (const Unit& unit : units_) {
+      for (const std::string& warning : unit.copy.warnings) warn(warning);
+      name_originals(line_.depfile_of(unit.source->value), unit.copy);
+    }
+    if (line_.links)
+      for (const std::string& input : uninstrumented_among(line_.values_of(OtherInput)))
+        warn(input +
+             " was not instrumented: its work is not counted, and its copy of an inline function may " +
+             "displace a counted one");
+    return 0;
+  }
+
+ private:
+  struct Unit {
+    const Argument* source;
+    CompileCommand command;
+    InstrumentedUnit copy;
+    std::string refusal;  ///< Why it cannot be counted.
+  };
+
+  static void warn(const std::string& text) { std::cerr << "count-instrument: warning: " << text << '\n'; }
+
+  void add_unit(const Argument& source) {
+    Words flags = line_.without({SourceInput, OtherInput, Language, ForcedInclude, Precompiled});
+    if (!source.language.empty()) flags.insert(flags.end(), {"-x", source.language});
+    Unit& unit = units_.emplace_back(
+        Unit{&source, {source.value, fs::current_path(), flags, line_.compiler, forced_includes()}, {}, ""});
+    // The name stays, since the compiler derives those of its outputs from it.
+    unit.copy.path = scratch_.path() / std::to_string(units_.size()) / fs::path(source.value).filename();
+    try {
+      unit.copy = instrument(unit.command, options_, unit.copy.path);
+      unit.copy.write();
+    } catch (const InputError& error) {
+      unit.refusal = error.what();
+    }
+  }
+
+  /// A precompiled header holds no probes, so the unit includes the header's text instead.
+  Words forced_includes() const {
+    Words headers = line_.values_of(ForcedInclude);
+    for (const std::string& precompiled : line_.values_of(Precompiled))
+      if (const std::string header = fs::path(precompiled).replace_extension();
+          !llvm::is_contained(headers, header) && fs::exists(header))
+        headers.insert(headers.begin(), header);
+    return headers;
+  }
+
+  /// The original command has succeeded, and has shown its warnings.
+  void build_what_compiles() {
+    for (Unit& unit : units_) {
+      if (unit.refusal.empty() && !compiles(unit))
+        unit.refusal = line_.compiler + " rejects the instrumented " + unit.source->value + ":\n" +
+                       llvm::StringRef(read_file(messages_)).rtrim().str();
+      if (unit.refusal.empty()) continue;
+      if (strict_) fail(unit.refusal);
+      warn(unit.source->value + " is compiled as it is, and not counted. " + unit.refusal);
+      unit.copy = uncounted_unit(unit.command, options_, unit.copy.path);
+      unit.copy.write();
+    }
+    Words words = with_units();
+    words.emplace_back("-w");
+    if (compile(words) != 0) fail(line_.compiler + " could not build the instrumented code");
+  }
+
+  /// Leaves no uncounted output for the next build to take as up to date.
+  [[noreturn]] void fail(const std::string& why) const {
+    for (const std::string& output : line_.values_of(Output))
+      if (fs::is_regular_file(output)) fs::remove(output);
+    throw InputError(why);
+  }
+
+  bool compiles(const Unit& unit) const {
+    Words words = runtime_cflags();
+    llvm::append_range(words, line_.without({SourceInput, OtherInput, Language, Output, Stage, ForcedInclude,
+                                             Precompiled, Dependencies}));
+    if (!unit.source->language.empty()) words.insert(words.end(), {"-x", unit.source->language});
+    words.insert(words.end(), {"-w", "-c", unit.copy.path, "-o", scratch_.path() / "trial.o"});
+    return compile(words, messages_) == 0;
+  }
+
+  Words with_units() const {
+    Words words;
+    auto unit = units_.begin();
+    for (const Argument& argument : line_.arguments) {
+      if (argument.kind == SourceInput) {
+        // A copy that is not rewritten still names its neighbours as the original does.
+        if (!unit->refusal.empty())
+          words.insert(words.end(), {"-iquote", fs::absolute(argument.value).parent_path()});
+        words.push_back((unit++)->copy.path);
+      } else if (units_.empty() || (argument.kind != ForcedInclude && argument.kind != Precompiled)) {
+        llvm::append_range(words, argument.words);
+      }
+    }
+    return with_runtime(std::move(words));
+  }
+
+  Words with_runtime(Words words) const {
+    if (!units_.empty()) llvm::append_range(words, runtime_cflags());
+    if (line_.links) llvm::append_range(words, runtime_libs());
+    return words;
+  }
+
+  int compile(Words words, const fs::path& capture = {}) const {
+    // Written out, the arguments of a response file may be too long for a command.
+    if (line_.has_response_file) {
+      const fs::path file = scratch_.path() / "arguments";
+      write_file(file, shell_line(words));
+      words = {"@" + file.string()};
+    }
+    words.insert(words.begin(), line_.compiler);
+    return run_program(words, capture);
+  }
+
+  const CompilerLine& line_;
+  const Options& options_;
+  const bool strict_;
+  const ScratchFolder scratch_;
+  const fs::path messages_;
+  std::vector<Unit> units_;
+};
+
+}  // namespace
+
+int launch_compiler(const std::vector<std::string>& command, const Options& options, bool strict) {
+  const CompilerLine line(command);
+  const bool has_sources = !line.values_of(SourceInput).empty();
+  if (!line.makes_code || is_probe(line) || (!has_sources && !line.links)) return run_program(command);
+  if (line.links && line.is_static)
+    throw InputError("a counted program cannot be linked with -static, as the runtime is a shared library");
+  return Launcher(line, options, strict).run();
+}
+
+}  // namespace opcount

@@ -1,0 +1,44 @@
+#include "command/link_inputs.h"
+
+#include "llvm/Object/Archive.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace opcount {
+namespace {
+
+/// Every unit calls this. Its name is plain text in an ELF object, and in either compiler's LTO objects.
+bool is_instrumented(llvm::StringRef object) { return object.contains("__opcount_attach"); }
+
+/// Empty if there is none. A damaged archive is for the linker to report.
+std::string first_uninstrumented_member(llvm::MemoryBufferRef bytes) {
+  const auto archive = llvm::expectedToOptional(llvm::object::Archive::create(bytes));
+  if (!archive) return "";
+  std::string name;
+  llvm::Error damage = llvm::Error::success();
+  for (const llvm::object::Archive::Child& member : (*archive)->children(damage)) {
+    const auto object = llvm::expectedToOptional(member.getMemoryBufferRef());
+    if (name.empty() && object && !is_instrumented(object->getBuffer())) name = object->getBufferIdentifier();
+  }
+  llvm::consumeError(std::move(damage));
+  return name;
+}
+
+}  // namespace
+
+std::vector<std::string> uninstrumented_among(const std::vector<std::string>& inputs) {
+  std::vector<std::string> found;
+  for (const std::string& input : inputs) {
+    const bool is_archive = input.ends_with(".a");
+    if ((!is_archive && !input.ends_with(".o")) || input.starts_with("/usr/lib")) continue;
+    const auto bytes = llvm::MemoryBuffer::getFile(input);
+    if (!bytes) continue;
+    const std::string member = is_archive ? first_uninstrumented_member(**bytes) : "";
+    const std::string name = is_archive ? input + "(" + member + ")" : input;
+    if ((is_archive ? !member.empty() : !is_instrumented((*bytes)->getBuffer())) &&
+        !llvm::is_contained(found, name))
+      found.push_back(name);
+  }
+  return found;
+}
+
+}  // namespace opcount
