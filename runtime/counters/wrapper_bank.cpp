@@ -11,10 +11,9 @@ namespace opcount::runtime {
 namespace {
 
 /// The file that the compiler called `spelling`, as the instrumented units name it.
-std::string path_of(const char* spelling) {
-  for (const auto& unit : process().units) {
-    if (unit->index() == 0) continue;
-    for (const Table::File& file : unit->table().files)
+std::string path_of(const __opcount_unit* code, const char* spelling) {
+  if (code && code->__state) {
+    for (const Table::File& file : unit_of(code).table().files)
       if (std::filesystem::path(file.spelling).lexically_normal() ==
           std::filesystem::path(spelling).lexically_normal())
         return file.path;
@@ -27,15 +26,15 @@ std::string path_of(const char* spelling) {
 /// Adds a counter, and a site of the same number, for `key`.
 unsigned position_of(const WrapperBank::Key& key) {
   static auto& positions = *new std::unordered_map<WrapperBank::Key, unsigned, WrapperBank::Hash>;
-  static auto& files = *new std::unordered_map<const char*, unsigned>;
+  static auto& files = *new std::map<std::pair<const __opcount_unit*, const char*>, unsigned>;
   Unit& unit = process().wrapper_unit();
   Table& table = unit.table();
   const auto [entry, is_new] = positions.try_emplace(key, table.places.size());
   const unsigned position = entry->second;
   if (!is_new) return position;
 
-  const auto [file, is_new_file] = files.try_emplace(key.file, table.files.size());
-  if (is_new_file) table.files.push_back({path_of(key.file), key.file});
+  const auto [file, is_new_file] = files.try_emplace({key.unit, key.file}, table.files.size());
+  if (is_new_file) table.files.push_back({path_of(key.unit, key.file), key.file});
   table.places.push_back({file->second, key.line, none});
   const bool stores = op_of(key.quantity) == Op::Store;
   table.sites.push_back({position, stores ? AccessMode::Write : AccessMode::Read});
@@ -74,12 +73,13 @@ unsigned count(const WrapperBank::Key& key) {
 using namespace opcount;
 using namespace opcount::runtime;
 
-void __opcount_operate(const char* file, unsigned line, unsigned type, unsigned op) {
-  if (runtime_depth == 0) count({file, line, operation(Type{type}, Op{op}), 0});
+void __opcount_operate(__opcount_unit* code, const char* file, unsigned line, unsigned type, unsigned op) {
+  if (runtime_depth == 0) count({code, file, line, operation(Type{type}, Op{op}), 0});
 }
 
-void __opcount_access(const char* file, unsigned line, unsigned type, unsigned op, Address at, Address size) {
+void __opcount_access(__opcount_unit* code, const char* file, unsigned line, unsigned type, unsigned op,
+                      Address at, Address size) {
   if (runtime_depth > 0) return;
-  const unsigned position = count({file, line, operation(Type{type}, Op{op}), size});
+  const unsigned position = count({code, file, line, operation(Type{type}, Op{op}), size});
   if (process().footprints) record_access(process().wrapper_unit(), position, {at, at + size});
 }

@@ -13,6 +13,7 @@ namespace opcount::runtime {
 /// One thread's part of the wrappers' unit.
 struct WrapperBank {
   struct Key {
+    const __opcount_unit* unit;  ///< The instrumented unit in which it is, if any.
     const char* file;
     unsigned line;
     Quantity quantity;

@@ -191,6 +191,8 @@ bool is_exempt(const FunctionDecl& function, const Unit& unit) {
       function.getOverloadedOperator() == OO_Array_Delete)
     return true;
   if (!unit.is_system(function)) return false;
+  // The runtime's own interface: its wrappers count themselves.
+  if (outermost_namespace(function) == "opcount") return true;
   const StringRef header = llvm::sys::path::filename(unit.header_of(function));
   const bool is_from_c_or_std = is_standard(function) || function.isExternC();
   if (is_from_c_or_std && !name.starts_with("mem") &&

@@ -176,10 +176,15 @@ std::string qualified_name(const NamedDecl& declaration) {
   return name;
 }
 
-bool is_standard(const Decl& declaration) {
+StringRef outermost_namespace(const Decl& declaration) {
   StringRef outermost;
   for (const DeclContext* scope = declaration.getDeclContext(); scope; scope = scope->getParent())
     if (const auto* space = dyn_cast<NamespaceDecl>(scope)) outermost = space->getName();
+  return outermost;
+}
+
+bool is_standard(const Decl& declaration) {
+  const StringRef outermost = outermost_namespace(declaration);
   return outermost == "std" || outermost == "__gnu_cxx";
 }
 

@@ -54,6 +54,9 @@ std::string qualified_name(const clang::NamedDecl& declaration);
 /// A plain name such as `sqrt`, or "" for an operator, a constructor and the like.
 llvm::StringRef plain_name(const clang::NamedDecl& declaration);
 
+/// Its name, or "" if there is none.
+llvm::StringRef outermost_namespace(const clang::Decl& declaration);
+
 /// In `std`, or in one of the namespaces where the standard library keeps its workings.
 bool is_standard(const clang::Decl& declaration);
 

@@ -154,8 +154,7 @@ void Walker::object(const Expr* whole, AccessMode mode, QualType type) {
   if (mode == AccessMode::Atomic)
     count(location, operation(shape_of(type, unit_.context).value_or(Shape{Type::Record}).type, Op::Atomic));
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  const bool counts = !(record && record->isEmpty()) && !wrapping_.counts_itself(expression) &&
-                      unit_.compilers_macro_at(location).empty();
+  const bool counts = !(record && record->isEmpty()) && unit_.compilers_macro_at(location).empty();
   if (counts && is_access(expression) && !is_constant(expression)) {
     count_access(location, mode, type);
     const std::optional<std::uint64_t> size = size_of(type, unit_.context);

@@ -196,8 +196,7 @@ void Walker::variable(const VarDecl& variable) {
     const auto* construction = dyn_cast<CXXConstructExpr>(init);
     const bool is_unwritten = construction && construction->getParenOrBraceRange().isInvalid() &&
                               llvm::all_of(construction->arguments(), llvm::IsaPred<CXXDefaultArgExpr>);
-    if (!is_unwritten && !wrapping_.counts_itself(&variable))
-      count(variable.getLocation(), variable.getType(), Op::Copy);
+    if (!is_unwritten) count(variable.getLocation(), variable.getType(), Op::Copy);
     const bool is_folded =
         variable.isUsableInConstantExpressions(unit_.context) && !variable.getType()->isReferenceType();
     const llvm::SaveAndRestore mute(muted_, muted_ || is_folded);

@@ -1,4 +1,4 @@
-// --wrap=all: retypes a function's scalar and pointer locals to opcount::Scalar and opcount::Ptr.
+// --wrap=all: rewrites the uses of a function's retyped locals, so that their operators count themselves.
 #pragma once
 #include <set>
 #include <vector>
@@ -8,7 +8,7 @@
 namespace opcount {
 
 struct Wrapping {
-  /// The declarations and operators that the wrappers count, and that the plan must leave out.
+  /// The operators that the wrappers count, and that the plan must leave out.
   llvm::DenseSet<const void*> counted;
   std::set<unsigned> tokens;  ///< Where a retyped variable is declared or named.
 
@@ -18,7 +18,7 @@ struct Wrapping {
   }
 };
 
-/// A variable is retyped only if every use of it keeps its meaning.
+/// Where a wrapper's operator could differ from the built-in one, the variable is unwrapped instead.
 Wrapping wrap_locals(const clang::FunctionDecl& function, const Unit& unit, const Patterns& patterns,
                      std::vector<Edit>& edits);
 

@@ -8,6 +8,7 @@
 #include "analyze/analyze.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "command/compiler_defaults.h"
+#include "command/installation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -78,6 +79,7 @@ InstrumentedUnit instrument(const CompileCommand& command, const Options& option
   llvm::thread(std::optional(stack_bytes), [&] {
     try {
       CompileCommand parsing = command;
+      llvm::append_range(parsing.flags, runtime_cflags());
       llvm::append_range(parsing.flags, compilers_defaults(command));
       parse(parsing, options, [&](const ParsedUnit& parsed) {
         Plan plan = analyze(parsed, options);

@@ -68,9 +68,9 @@ void __opcount_drop_local(unsigned) __OPCOUNT_CALL;
 
 /* For the wrapper types, in a program that may have no instrumented unit. */
 void __opcount_use_wrappers(void) __OPCOUNT_CALL;
-/* File, line, type and operation; then an access's address and size. */
-void __opcount_operate(const char*, unsigned, unsigned, unsigned) __OPCOUNT_CALL;
-void __opcount_access(const char*, unsigned, unsigned, unsigned, __opcount_address,
+/* Unit or null, file, line, type and operation; then an access's address and size. */
+void __opcount_operate(struct __opcount_unit*, const char*, unsigned, unsigned, unsigned) __OPCOUNT_CALL;
+void __opcount_access(struct __opcount_unit*, const char*, unsigned, unsigned, unsigned, __opcount_address,
                       __opcount_address) __OPCOUNT_CALL;
 
 #pragma GCC visibility pop
