@@ -21,6 +21,7 @@ constinit thread_local int postponed_signal = 0;
 namespace {
 
 pthread_key_t exit_key;
+constinit thread_local int open_entries __attribute__((tls_model("initial-exec"))) = 0;
 
 // The program's own key destructors may count too, so this waits for the last round but one.
 // Sanitizers take the last.
@@ -62,6 +63,7 @@ const Range* Process::stack_in(Range range) const {
 void Process::remove_thread(Thread& thread) {
   thread.follow({});
   thread.hand_over_counts();
+  thread.zero_counters();
   for (Thread& other : threads)
     if (other.master == &thread) other.master = thread.master;
   if (latest_master == &thread) latest_master = nullptr;
@@ -121,11 +123,11 @@ void Process::start_from_zero() {
 
 Entry::Entry() : saved_errno_(errno) {
   ++runtime_depth;
-  process().mutex.lock();
+  if (open_entries++ == 0) process().mutex.lock();
 }
 
 Entry::~Entry() {
-  process().mutex.unlock();
+  if (--open_entries == 0) process().mutex.unlock();
   if (--runtime_depth == 0 && postponed_signal != 0) raise_postponed_signal();
   errno = saved_errno_;
 }

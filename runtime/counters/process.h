@@ -87,7 +87,7 @@ extern constinit thread_local int runtime_depth __attribute__((tls_model("initia
 /// A signal that arrived meanwhile, to be raised again on leaving.
 extern constinit thread_local int postponed_signal __attribute__((tls_model("initial-exec")));
 
-/// Held for every entry from the program, whose errno it keeps.
+/// Held for every entry from the program, whose errno it keeps. Entries may nest.
 class Entry {
  public:
   Entry();

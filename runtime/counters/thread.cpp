@@ -25,11 +25,17 @@ constexpr std::uint64_t zero_chunk[chunk] = {};
   return difference != 0;
 }
 
-Range own_stack() {
+[[gnu::no_sanitize_thread]] Range run_of(const __opcount_cursor& cursor) {
+  return {cursor.__begin, cursor.__end};
+}
+
+}  // namespace
+
+Range stack_of(pthread_t thread) {
   pthread_attr_t attributes;
   void* lowest = nullptr;
   std::size_t size = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  if (pthread_getattr_np(thread, &attributes) != 0) return {};
   pthread_attr_getstack(&attributes, &lowest, &size);
   pthread_attr_destroy(&attributes);
   Range stack{reinterpret_cast<Address>(lowest), reinterpret_cast<Address>(lowest) + size};
@@ -39,8 +45,6 @@ Range own_stack() {
   return stack;
 }
 
-}  // namespace
-
 [[gnu::no_sanitize_thread]] std::uint64_t Bank::read(std::size_t counter) const {
   return counter < size ? static_cast<const volatile Counter*>(counters)[counter] : 0;
 }
@@ -48,7 +52,7 @@ Range own_stack() {
 void Thread::locate() {
   if (!wanted_) {
     wanted_ = &__opcount_wanted;
-    stack = own_stack();
+    if (stack.end == 0) stack = stack_of(pthread_self());
     publish_wanted_loops();
   }
   const auto& units = process().units;
@@ -67,6 +71,8 @@ void Thread::locate() {
 std::uint64_t Thread::iterations_of(const Launch& launch) const {
   return launch.unit.index() < banks.size() ? banks[launch.unit.index()].read(launch.loop().iterations) : 0;
 }
+
+bool Thread::runs_on() const { return Process::frozen && this != this_thread; }
 
 void Thread::push(Frame frame) {
   if (frame.rep) hand_over_counts();
@@ -108,7 +114,7 @@ void Thread::publish_wanted_loops() {
       wanted = watching ? __opcount_all_loops : __opcount_team_loops;
     }
   }
-  if (wanted_) *wanted_ = wanted;
+  if (wanted_ && !runs_on()) *wanted_ = wanted;
 }
 
 template <class Visit>
@@ -156,9 +162,11 @@ Site& Thread::learn_site(Unit& unit, unsigned site, __opcount_cursor* cursor) {
 }
 
 void Thread::close_sites(bool keep_bytes) {
+  const bool is_running = runs_on();
   for (const auto& [unit, index] : open_sites_) {
     Site& site = banks[unit].sites[index];
-    if (keep_bytes) site.pending->add({site.cursor->__begin, site.cursor->__end}, site.mode);
+    if (keep_bytes) site.pending->add(run_of(*site.cursor), site.mode);
+    if (is_running) continue;
     *site.cursor = {};
     site.open = false;
   }
@@ -167,7 +175,7 @@ void Thread::close_sites(bool keep_bytes) {
     if (keep_bytes && !site.pending->empty()) hand_over(site.line, *site.pending);
     site.pending->clear();
   }
-  open_sites_.clear();
+  if (!is_running) open_sites_.clear();
 }
 
 void Thread::hand_over_bytes() { close_sites(!frames_.empty()); }
@@ -186,10 +194,15 @@ void Thread::start_from_zero() {
   }
 }
 
+void Thread::zero_counters() {
+  for (const Bank& bank : banks) std::fill_n(static_cast<Counter*>(bank.counters), bank.size, 0);
+}
+
 void Thread::forget(const Unit& unit) {
   if (unit.index() >= banks.size()) return;
   hand_over_counts();
   hand_over_bytes();
+  std::erase_if(open_sites_, [&](const auto& site) { return site.first == unit.index(); });
   Bank& bank = banks[unit.index()];
   bank.size = 0;
   bank.seen = {};

@@ -1,5 +1,7 @@
 // One thread's counters, the frames that it works for, and the bytes that it has not yet handed to them.
 #pragma once
+#include <pthread.h>
+
 #include <atomic>
 #include <memory>
 #include <unordered_map>
@@ -10,6 +12,9 @@
 #include "kernels/frames.h"
 
 namespace opcount::runtime {
+
+/// Calls malloc.
+Range stack_of(pthread_t thread);
 
 /// An access site, as one thread uses it.
 struct Site {
@@ -22,7 +27,7 @@ struct Site {
 
 /// One thread's part of one unit. Counters only grow, so another thread may read them at any time.
 struct Bank {
-  const void* counters = nullptr;   ///< 64-bit.
+  void* counters = nullptr;         ///< 64-bit.
   std::size_t size = 0;             ///< 0 if the unit is not loaded.
   std::vector<std::uint64_t> seen;  ///< The counters as last handed over; empty while all are zero.
   __opcount_cursor* cursors = nullptr;
@@ -55,6 +60,8 @@ class Thread {
   void hand_over_bytes();
   void discard_counts();
   void start_from_zero();
+  /// As the thread ends. It may yet be met again, as the last thread is when it runs `exit`.
+  void zero_counters();
   /// Before the unit's memory goes away.
   void forget(const Unit& unit);
   bool has_sites() const { return !pending_.empty(); }
@@ -87,6 +94,8 @@ class Thread {
  private:
   template <class Visit>
   void for_each_change(Visit visit);
+  /// A frozen thread still runs its probes, so what those use may be read but not changed.
+  bool runs_on() const;
   void close_sites(bool keep_bytes);
   void hand_over(LineId line, const Footprint& bytes);
   std::uint64_t iterations_of(const Launch& launch) const;

@@ -15,6 +15,8 @@ struct Start {
   Thread* thread;
   void* (*routine)(void*);
   void* argument;
+  Address stack_begin = 0;
+  std::mutex held_by_parent{};
 };
 
 bool belongs_to_openmp(void* (*routine)(void*)) {
@@ -26,14 +28,22 @@ bool belongs_to_openmp(void* (*routine)(void*)) {
 }
 
 void* run(void* pointer) {
-  const Start start = *std::unique_ptr<Start>(static_cast<Start*>(pointer));
+  // A signal waits until the thread is known.
+  ++runtime_depth;
+  auto* const start = static_cast<Start*>(pointer);
+  const auto routine = start->routine;
+  void* const argument = start->argument;
+  start->held_by_parent.lock();
+  start->held_by_parent.unlock();
   {
     const Entry entry;
-    adopt(*start.thread);
+    --runtime_depth;
     // Above this frame lie the thread's own static variables, which do have a footprint.
-    start.thread->stack.end = reinterpret_cast<Address>(__builtin_frame_address(0));
+    start->thread->stack = {start->stack_begin, reinterpret_cast<Address>(__builtin_frame_address(0))};
+    adopt(*start->thread);
+    delete start;
   }
-  return start.routine(start.argument);
+  return routine(argument);
 }
 
 }  // namespace
@@ -54,9 +64,13 @@ int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle,
     if (is_worker) start->thread->master = parent.is_worker ? parent.master : &parent;
     start->thread->follow(parent.frames());
   }
+  start->held_by_parent.lock();
   inside = true;
   const int failure = create(handle, attributes, run, start);
   inside = false;
+  // The query calls malloc, for which the new thread would reserve an arena that it may never need.
+  if (failure == 0) start->stack_begin = stack_of(*handle).begin;
+  start->held_by_parent.unlock();
   if (failure != 0) {
     const Entry entry;
     process().remove_thread(*start->thread);

@@ -62,7 +62,12 @@ class Unit {
   std::vector<Work> work_;
 };
 
-inline Unit& unit_of(const __opcount_unit* code) { return *static_cast<Unit*>(code->__state); }
+/// A library's constructor can reach a unit before that unit's own has run, through an inline function.
+inline Unit& unit_of(__opcount_unit* code) {
+  if (!code->__state) [[unlikely]]
+    __opcount_load(code);
+  return *static_cast<Unit*>(code->__state);
+}
 
 /// `counts[position]`, growing the vector to hold it.
 template <class T>

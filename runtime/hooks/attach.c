@@ -1,6 +1,8 @@
 /* Every unit calls __opcount_attach, so the linker takes this file, and with it the hooks that C needs. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
+#include <threads.h>
 
 #include "hooks/hooks.h"
 
@@ -25,4 +27,11 @@ __attribute__((visibility("default"))) int pthread_create(pthread_t* handle, con
   const int failure = __opcount_create_thread(next, handle, attributes, routine, argument);
   --inside;
   return failure;
+}
+
+/* glibc's own starts its thread without calling pthread_create. It too returns the int as the pointer. */
+__attribute__((visibility("default"), weak)) int thrd_create(thrd_t* handle, thrd_start_t routine,
+                                                             void* argument) {
+  const int failure = pthread_create(handle, NULL, (void* (*)(void*))(void (*)(void))routine, argument);
+  return failure == 0 ? thrd_success : failure == ENOMEM ? thrd_nomem : thrd_error;
 }

@@ -20,6 +20,10 @@ SAVE_BEFORE(int, execv, (const char* path, char* const* arguments), (path, argum
 SAVE_BEFORE(int, execvp, (const char* path, char* const* arguments), (path, arguments))
 SAVE_BEFORE(int, execve, (const char* path, char* const* arguments, char* const* environment),
             (path, arguments, environment))
+SAVE_BEFORE(int, execvpe, (const char* path, char* const* arguments, char* const* environment),
+            (path, arguments, environment))
+SAVE_BEFORE(int, fexecve, (int file, char* const* arguments, char* const* environment),
+            (file, arguments, environment))
 
 /* Declares `arguments`: those from `first` up to the null pointer. `rest` is left after that. */
 #define COLLECT_ARGUMENTS(first, rest)          \

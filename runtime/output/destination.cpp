@@ -1,12 +1,15 @@
 #include "output/destination.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace opcount::runtime {
 namespace {
@@ -28,11 +31,99 @@ constexpr Launcher launchers[] = {
     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
 };
 
-bool write_whole(const fs::path& path, std::string_view text) {
-  std::FILE* file = std::fopen(path.c_str(), "we");
-  if (!file) return false;
-  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  return std::fclose(file) == 0 && written;
+// A program that this one starts inherits OPCOUNT_OUTPUT, and learns from this that the file is taken.
+constexpr char taken_variable[] = "OPCOUNT_OUTPUT_TAKEN";
+constinit bool started_by_owner = false;
+constinit std::optional<unsigned> own_rank;
+constinit bool one_of_several_ranks = false;
+
+// Before MPI_Init, which sets some of these variables in a program that no launcher started.
+[[gnu::constructor]] void find_rank() {
+  for (const Launcher& launcher : launchers) {
+    const char* rank = std::getenv(launcher.rank);
+    const char* size = launcher.size ? std::getenv(launcher.size) : "";
+    if (!rank || !size) continue;
+    own_rank = std::strtoul(rank, nullptr, 10);
+    one_of_several_ranks = std::strcmp(size, "1") != 0;
+    return;
+  }
+}
+
+[[gnu::constructor]] void claim_output() {
+  const char *pattern = std::getenv("OPCOUNT_OUTPUT"), *taken = std::getenv(taken_variable);
+  const fs::path wanted = starting_folder() / (pattern && *pattern ? pattern : "counts.json");
+  started_by_owner = taken && wanted == taken;
+  setenv(taken_variable, wanted.c_str(), /*overwrite=*/1);
+}
+
+/// Follows links, but for those to open files, such as /dev/stdout leads to.
+fs::path target_of(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code ignored;
+  for (int links = 0; links < most_links && fs::is_symlink(path, ignored); ++links) {
+    if (path.parent_path().filename() == "fd") break;
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  }
+  return path;
+}
+
+/// A device, a pipe or an open file: it cannot be replaced, and has no neighbours.
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(target_of(path), ignored);
+  return fs::is_other(status) || fs::is_symlink(status);
+}
+
+fs::path with_mark(fs::path path, const std::string& mark) {
+  return path.replace_filename(path.stem().string() + mark + path.extension().string());
+}
+
+/// A process id names several programs, after exec or once it is used again. The later ones are numbered.
+fs::path first_free(const fs::path& path) {
+  static pid_t chooser = 0;
+  static unsigned number = 1;
+  const auto numbered = [&] { return number == 1 ? path : with_mark(path, "." + std::to_string(number)); };
+  std::error_code ignored;
+  if (std::exchange(chooser, getpid()) != getpid())
+    for (number = 1; fs::exists(starting_folder() / numbered(), ignored);) ++number;
+  return numbered();
+}
+
+/// Keeps a failed write from ending the program by a signal, which would change its exit status.
+class Ignored {
+ public:
+  explicit Ignored(int number) : number_(number) {
+    struct sigaction ignore{};
+    ignore.sa_handler = SIG_IGN;
+    sigaction(number, &ignore, &previous_);
+  }
+  ~Ignored() { sigaction(number_, &previous_, nullptr); }
+  Ignored(const Ignored&) = delete;
+  Ignored& operator=(const Ignored&) = delete;
+
+ private:
+  int number_;
+  struct sigaction previous_{};
+};
+
+// No stdio here: it calls malloc, which a signal may have interrupted.
+bool write_all(int file, std::string_view text) {
+  const Ignored closed_pipe(SIGPIPE), too_large(SIGXFSZ);
+  while (!text.empty()) {
+    const ssize_t written = write(file, text.data(), text.size());
+    if (written >= 0)
+      text.remove_prefix(written);
+    else if (errno != EINTR)
+      return false;
+  }
+  return true;
+}
+
+bool write_file(const fs::path& path, int flags, std::string_view text) {
+  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  if (file < 0) return false;
+  const bool written = write_all(file, text);
+  return close(file) == 0 && written;
 }
 
 }  // namespace
@@ -46,16 +137,7 @@ const fs::path& starting_folder() {
 ProcessName own_name(bool forked) {
   char host[HOST_NAME_MAX + 1] = {};
   gethostname(host, HOST_NAME_MAX);
-  ProcessName name{getpid(), host, std::nullopt, false, forked};
-  for (const Launcher& launcher : launchers) {
-    const char* rank = std::getenv(launcher.rank);
-    const char* size = launcher.size ? std::getenv(launcher.size) : "";
-    if (!rank || !size) continue;
-    name.rank = std::strtoul(rank, nullptr, 10);
-    name.one_of_several_ranks = std::strcmp(size, "1") != 0;
-    break;
-  }
-  return name;
+  return {getpid(), host, own_rank, one_of_several_ranks, forked || started_by_owner};
 }
 
 fs::path output_path(std::string_view pattern, const ProcessName& name) {
@@ -71,22 +153,24 @@ fs::path output_path(std::string_view pattern, const ProcessName& name) {
     used += pattern[++at];
   }
   const auto uses = [&](char code) { return used.find(code) != std::string::npos; };
-  fs::path path = text;
+  if (is_stream(starting_folder() / text)) return text;
   std::string mark;
   if (name.one_of_several_ranks && !uses('r') && !uses('p')) mark += ".rank" + rank;
   if (name.forked && !uses('p')) mark += "." + pid;
-  return path.replace_filename(path.stem().string() + mark + path.extension().string());
+  return name.forked ? first_free(with_mark(text, mark)) : with_mark(text, mark);
 }
 
 void write_output(const fs::path& path, std::string_view text) {
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  // Renaming would replace a link or a device, such as /dev/stdout, instead of writing to it.
-  const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-  const fs::path draft = in_place ? path : fs::path(path) += ".part" + std::to_string(getpid());
-  if (write_whole(draft, text) && (in_place || std::rename(draft.c_str(), path.c_str()) == 0)) return;
-  dprintf(STDERR_FILENO, "opcount: cannot write %s: %s\n", path.c_str(), std::strerror(errno));
-  if (!in_place) fs::remove(draft, ignored);
+  const fs::path target = target_of(path), draft = fs::path(target) += ".part" + std::to_string(getpid());
+  if (is_stream(path)
+          ? write_file(path, O_APPEND, text)
+          : write_file(draft, O_CREAT | O_TRUNC, text) && rename(draft.c_str(), target.c_str()) == 0)
+    return;
+  const int cause = errno;
+  unlink(draft.c_str());
+  say("cannot write " + path.string() + ": " + std::strerror(cause));
 }
+
+void say(const std::string& message) { write_all(STDERR_FILENO, "opcount: " + message + "\n"); }
 
 }  // namespace opcount::runtime

@@ -12,7 +12,7 @@ struct ProcessName {
   std::string host;
   std::optional<unsigned> rank;
   bool one_of_several_ranks = false;
-  bool forked = false;
+  bool forked = false;  ///< Or started by a program that writes to the same place.
 };
 
 /// The folder in which the process began, whatever it has changed to since.
@@ -22,10 +22,13 @@ const std::filesystem::path& starting_folder();
 ProcessName own_name(bool forked);
 
 /// `pattern` with %p, %h, %r and %% filled in. A forked child, or one of several ranks, whose pattern would
-/// not tell it from the others gets its number before the extension.
+/// not tell it from the others gets its number before the extension. A child never takes an existing file.
 std::filesystem::path output_path(std::string_view pattern, const ProcessName& name);
 
 /// The file appears whole or not at all. Says why on stderr if it cannot be written.
 void write_output(const std::filesystem::path& path, std::string_view text);
+
+/// A line on stderr. Safe in a signal handler.
+void say(const std::string& message);
 
 }  // namespace opcount::runtime

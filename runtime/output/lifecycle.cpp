@@ -1,10 +1,10 @@
 #include "output/lifecycle.h"
 
-#include <cxxabi.h>
+#include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 
 #include "hooks/hooks.h"
@@ -64,6 +64,12 @@ void read_notices(const __opcount_unit& code) {
     all.warnings.insert("some units were instrumented at --level=ops; their accesses are in no footprint");
 }
 
+bool is_in_executable(const void* address) {
+  Dl_info symbol;
+  link_map* object = nullptr;
+  return dladdr1(address, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) && !object->l_prev;
+}
+
 }  // namespace
 
 void write_final_counts(bool complete) {
@@ -82,8 +88,7 @@ void write_final_counts(bool complete) {
   const Snapshot snapshot = take_snapshot(all);
   const ProcessName name = own_name(run().forked);
   if (!name.forked && name.rank.value_or(0) == 0)
-    for (const std::string& warning : snapshot.warnings)
-      dprintf(STDERR_FILENO, "opcount: %s\n", warning.c_str());
+    for (const std::string& warning : snapshot.warnings) say(warning);
   write_output(starting_folder() / output_path(run().output_pattern, name),
                to_json_text(snapshot, complete, name.rank));
 }
@@ -95,9 +100,8 @@ using namespace opcount::runtime;
 void __opcount_save() { write_final_counts(!is_handling_signal()); }
 
 void __opcount_load(__opcount_unit* code) {
-  // Only a handler added after main's start-up runs before the units' destructors, so each load adds one.
-  abi::__cxa_atexit([](void*) { run().exiting = true; }, nullptr, nullptr);
   Entry entry;
+  if (code->__state) return;
   Process& all = process();
   code->__state = all.units.emplace_back(std::make_unique<Unit>(code, all.units.size())).get();
   Process::unit_count = all.units.size();
@@ -107,8 +111,12 @@ void __opcount_load(__opcount_unit* code) {
 }
 
 void __opcount_unload(__opcount_unit* code) {
-  // At exit a unit's memory stays, and other destructors and threads may still run its code.
-  if (run().exiting) return;
+  // From the executable's destructors on, nothing is unmapped, and libraries and threads may still run any
+  // code.
+  if (run().exiting || is_in_executable(code)) {
+    run().exiting = true;
+    return;
+  }
   Entry entry;
   entry.thread();
   Process& all = process();

@@ -1,14 +1,11 @@
 #include "output/signals.h"
 
-#include <link.h>
-#include <ucontext.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <csignal>
-#include <cstdlib>
-#include <cstring>
-#include <ctime>
 
 #include "counters/process.h"
 #include "hooks/hooks.h"
@@ -17,55 +14,33 @@
 namespace opcount::runtime {
 namespace {
 
-constexpr int watched[] = {SIGHUP, SIGINT, SIGTERM, SIGXCPU};
+// Those with which users, batch systems, timers and pipes stop a program. Debuggers, sanitizers and MPI
+// libraries claim the signals of a crash only where they find them free.
+constexpr int watched[] = {SIGHUP, SIGINT, SIGTERM, SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE};
 
 /// What the program believes that each signal does.
 struct sigaction programs_action[NSIG];
-constinit thread_local int handler_depth = 0;
-Range allocator_code;
+siginfo_t postponed_information[NSIG];
 
-bool is_watched(int number) { return std::ranges::count(watched, number) != 0; }
-
-int find_allocator(dl_phdr_info* library, std::size_t, void*) {
-  const auto allocator = reinterpret_cast<Address>(&std::malloc);
-  for (int index = 0; index < library->dlpi_phnum; ++index) {
-    const Address begin = library->dlpi_addr + library->dlpi_phdr[index].p_vaddr;
-    const Address end = begin + library->dlpi_phdr[index].p_memsz;
-    if (library->dlpi_phdr[index].p_type == PT_LOAD && allocator >= begin && allocator < end &&
-        library->dlpi_name[0])
-      allocator_code = {begin, end};
-  }
-  return 0;
-}
-
-/// Writing the counts allocates, which is unsafe where the signal may have interrupted malloc.
-/// A thread that waits in a system call is taken to be elsewhere in the C library.
-bool may_be_allocating([[maybe_unused]] const ucontext_t& context) {
-#if defined(__x86_64__)
-  const auto at = static_cast<Address>(context.uc_mcontext.gregs[REG_RIP]);
-  if (at < allocator_code.begin + 2 || at + 2 > allocator_code.end) return false;
-  const auto is_system_call = [](Address code) {
-    return std::memcmp(reinterpret_cast<const void*>(code), "\x0f\x05", 2) == 0;
-  };
-  return !is_system_call(at) && !is_system_call(at - 2);
-#else
-  return false;
-#endif
-}
-
-/// Sends the signal again in a moment. False once that has been tried for about a second.
-bool retry_soon(int number) {
-  static std::atomic<int> tries = 0;
-  sigevent event{};
-  event.sigev_notify = SIGEV_SIGNAL;
-  event.sigev_signo = number;
-  const itimerspec soon{.it_interval = {}, .it_value = {.tv_sec = 0, .tv_nsec = 1'000'000}};
-  timer_t timer;
-  return ++tries < 1000 && timer_create(CLOCK_MONOTONIC, &event, &timer) == 0 &&
-         timer_settime(timer, 0, &soon, nullptr) == 0;
-}
+struct ThreadSignals {
+  std::atomic<unsigned> postponed = 0;  ///< A bit for each signal that arrived inside the runtime.
+  int handled = 0;                      ///< The signal whose handler the program has entered and not left,
+  bool handled_is_blocked = false;      ///< and whether it was blocked for that time.
+};
+constinit thread_local ThreadSignals own __attribute__((tls_model("initial-exec")));
 
 void on_signal(int number, siginfo_t* information, void* context);
+
+bool is_blocked(int number) {
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  return sigismember(&blocked, number) == 1;
+}
+
+/// A library that is not instrumented may have replaced the runtime's handler.
+bool is_installed(int number, struct sigaction& current) {
+  return sigaction(number, nullptr, &current) == 0 && current.sa_sigaction == on_signal;
+}
 
 int install(int number) {
   struct sigaction action = programs_action[number];
@@ -80,52 +55,87 @@ int install(int number) {
   return sigaction(number, &action, nullptr);
 }
 
-void on_signal(int number, siginfo_t* information, void* context) {
-  if (runtime_depth > 0) {
-    postponed_signal = number;
-    return;
-  }
+void save_and_die(int number) {
+  // Launchers send a signal twice, and two threads may take it. The first ends the process.
+  static std::atomic<pid_t> dying = 0;
+  if (dying.exchange(getpid()) == getpid()) return;
+  write_final_counts(false);
+  signal(number, SIG_DFL);
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  raise(number);
+}
+
+void call_programs_handler(int number, siginfo_t* information, void* context) {
   const struct sigaction action = programs_action[number];
-  if (action.sa_handler == SIG_DFL) {
-    if (may_be_allocating(*static_cast<ucontext_t*>(context)) && retry_soon(number)) return;
-    write_final_counts(false);
-    signal(number, SIG_DFL);
-    raise(number);
-    return;
-  }
   if (action.sa_flags & SA_RESETHAND) {
     programs_action[number] = {};
     install(number);
   }
-  ++handler_depth;
+  const int outer = std::exchange(own.handled, number);
+  const bool outer_is_blocked = std::exchange(own.handled_is_blocked, !(action.sa_flags & SA_NODEFER));
   if (action.sa_flags & SA_SIGINFO)
     action.sa_sigaction(number, information, context);
   else
     action.sa_handler(number);
-  --handler_depth;
+  own.handled = outer;
+  own.handled_is_blocked = outer_is_blocked;
 }
+
+void on_signal(int number, siginfo_t* information, void* context) {
+  const unsigned bit = 1U << number;
+  const sighandler_t handler = programs_action[number].sa_handler;
+  // A library's handler may pass the signal on to the one that it replaced, as it would not to SIG_DFL.
+  struct sigaction current{};
+  if (handler == SIG_IGN || (handler == SIG_DFL && !is_installed(number, current))) return;
+  if (runtime_depth > 0) {
+    if (programs_action[number].sa_flags & SA_SIGINFO) postponed_information[number] = *information;
+    own.postponed |= bit;
+    postponed_signal = number;
+    return;
+  }
+  if (own.postponed.fetch_and(~bit) & bit) information = &postponed_information[number];
+  if (const unsigned others = own.postponed) raise(std::countr_zero(others));
+  if (handler == SIG_DFL)
+    save_and_die(number);
+  else
+    call_programs_handler(number, information, context);
+}
+
+constinit thread_local sigset_t blocked_before_fork{};
+
+void block_signals() {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &blocked_before_fork);
+}
+
+void unblock_signals() { pthread_sigmask(SIG_SETMASK, &blocked_before_fork, nullptr); }
 
 }  // namespace
 
 void watch_signals() {
-  dl_iterate_phdr(find_allocator, nullptr);
+  // A fork holds the runtime's locks. These handlers are added last, so they enclose those that take them.
+  pthread_atfork(block_signals, unblock_signals, unblock_signals);
   for (const int number : watched)
     if (sigaction(number, nullptr, &programs_action[number]) == 0) install(number);
 }
 
-bool is_handling_signal() { return handler_depth > 0; }
+// A handler that was left by siglongjmp shows only in its signal being unblocked.
+bool is_handling_signal() { return own.handled != 0 && (!own.handled_is_blocked || is_blocked(own.handled)); }
 
 }  // namespace opcount::runtime
 
 using namespace opcount::runtime;
 
 int __opcount_sigaction(int number, const struct sigaction* action, struct sigaction* previous) {
-  if (!is_watched(number)) return sigaction(number, action, previous);
+  if (std::ranges::count(watched, number) == 0) return sigaction(number, action, previous);
   struct sigaction current{};
-  sigaction(number, nullptr, &current);
-  // A library that is not instrumented may have replaced the runtime's handler.
-  if (current.sa_sigaction == on_signal) current = programs_action[number];
-  if (action) programs_action[number] = *action;
+  if (is_installed(number, current)) current = programs_action[number];
+  // The program may put back what a library found installed, and that is the runtime's handler.
+  if (action && action->sa_sigaction != on_signal) programs_action[number] = *action;
   if (previous) *previous = current;
   return action ? install(number) : 0;
 }
