@@ -63,9 +63,9 @@ class Unit {
 };
 
 /// A library's constructor can reach a unit before that unit's own has run, through an inline function.
-inline Unit& unit_of(__opcount_unit* code) {
+inline Unit& unit_of(const __opcount_unit* code) {
   if (!code->__state) [[unlikely]]
-    __opcount_load(code);
+    __opcount_load(const_cast<__opcount_unit*>(code));
   return *static_cast<Unit*>(code->__state);
 }
 
