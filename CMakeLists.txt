@@ -27,6 +27,8 @@ target_precompile_headers(opcount PRIVATE ${OPCOUNT_STANDARD_HEADERS})
 opcount_share_headers(tool opcount_support <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>
   <llvm/Support/Error.h> <llvm/Support/FileSystem.h> <llvm/Support/FormatVariadic.h>)
 
+include(cmake/Packaging.cmake)
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

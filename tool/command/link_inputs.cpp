@@ -30,6 +30,7 @@ std::vector<std::string> uninstrumented_among(const std::vector<std::string>& in
   for (const std::string& input : inputs) {
     const bool is_archive = input.ends_with(".a");
     if ((!is_archive && !input.ends_with(".o")) || input.starts_with("/usr/lib")) continue;
+    if (input.ends_with("/libopcount_hooks.a")) continue;
     const auto bytes = llvm::MemoryBuffer::getFile(input);
     if (!bytes) continue;
     const std::string member = is_archive ? first_uninstrumented_member(**bytes) : "";

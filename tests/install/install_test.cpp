@@ -1,0 +1,90 @@
+// An installation, and the ways in which another build finds it.
+#include "tests/support/counts.h"
+#include "tests/support/matchers.h"
+
+namespace opcount::test {
+namespace {
+
+using testing::HasSubstr, testing::Not;
+
+class Installed : public testing::Test, public Workspace {
+ protected:
+  Installed() {
+    write("sum.c",
+          "double sum(double* x) { double s = 0; for (int i = 0; i < 10; ++i) s += x[i]; return s; }");
+    write("main.cpp", R"(extern "C" double sum(double*);
+int main() { double x[10] = {1}; return sum(x) * 2 != 2; })");
+  }
+
+  void install_and_move_to(const std::string& folder) const {
+    must("cmake --install " + shell_word(OPCOUNT_BUILD_DIR) + " --prefix first && mv first " +
+         shell_word(folder));
+  }
+  void write_project(const std::string& body) const {
+    write("CMakeLists.txt",
+          "cmake_minimum_required(VERSION 3.21)\nproject(p C CXX)\nfind_package(count-instrument 0.1 "
+          "REQUIRED)\n" +
+              body);
+  }
+  Counts counts_of(const std::string& command) const {
+    must("rm -f counts.json && " + command);
+    return Counts(nlohmann::json::parse(read("counts.json")));
+  }
+};
+
+TEST_F(Installed, RunsTheMainJobWithItsOwnRuntime) {
+  install_and_move_to("a prefix");
+  EXPECT_EQ(counts_of("'a prefix/bin/count-instrument' run main.cpp sum.c").totals()["flops"], 11);
+  EXPECT_THAT(
+      must("'a prefix/bin/count-instrument' config --cflags --libs; readelf -d 'a prefix'/{bin/*,lib/*.so}"),
+      Not(testing::AnyOf(HasSubstr(OPCOUNT_BUILD_DIR), HasSubstr(OPCOUNT_SOURCE_DIR))));
+}
+
+TEST_F(Installed, GivesItsFlagsToPkgConfig) {
+  install_and_move_to("prefix");
+  must(R"(prefix/bin/count-instrument main.cpp sum.c -o out
+export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
+gcc -Wall -Wextra -Werror out/sum.c -c $(pkg-config --cflags count-instrument) &&
+g++ -Wall -Wextra -Werror out/main.cpp sum.o $(pkg-config --cflags --libs count-instrument))");
+  EXPECT_EQ(counts_of("./a.out").totals()["flops"], 11);
+}
+
+TEST_F(Installed, CountsTheTargetsThatCMakeNames) {
+  install_and_move_to("a prefix");
+  write_project(R"(add_library(archive STATIC sum.c)
+add_library(shared SHARED sum.c)
+add_executable(plain_with_archive main.cpp)
+add_executable(counted_with_shared main.cpp)
+target_link_libraries(plain_with_archive archive)
+target_link_libraries(counted_with_shared PRIVATE shared)
+count_instrument(archive ${OPTIONS})
+count_instrument(shared)
+count_instrument(counted_with_shared --strict))");
+  const Outcome build =
+      run("cmake -S . -B b -G 'Unix Makefiles' \"-DCMAKE_PREFIX_PATH=$PWD/a prefix\" && cmake --build b");
+  ASSERT_THAT(build, ExitsWith(0));
+  EXPECT_EQ(build.err, "");
+  EXPECT_EQ(counts_of("b/plain_with_archive").totals()["flops"], 10);
+  EXPECT_EQ(counts_of("b/counted_with_shared").totals()["flops"], 11);
+
+  must("cmake b '-DOPTIONS=--kernel=s*m' && cmake --build b");
+  EXPECT_EQ(counts_of("b/plain_with_archive").kernel("sum")["flops"], 10);
+}
+
+TEST_F(Installed, TellsCMakeOfATargetThatCompilesNothing) {
+  write_project("add_library(headers INTERFACE)\ncount_instrument(headers)");
+  const Outcome outcome = run("cmake -S . -B b -DCMAKE_PREFIX_PATH=" + shell_word(OPCOUNT_BUILD_DIR));
+  EXPECT_THAT(outcome, ExitsWith(1));
+  EXPECT_THAT(outcome.err, HasSubstr("headers compiles nothing here"));
+}
+
+TEST_F(Installed, FromEitherPackage) {
+  must("cpack -B packages --config " + shell_word(OPCOUNT_BUILD_DIR "/CPackConfig.cmake"));
+  must("dpkg-deb --extract packages/*.deb deb && mkdir tar && tar -xf packages/*.tar.gz -C tar");
+  EXPECT_THAT(must("dpkg-deb --field packages/*.deb Depends"), HasSubstr("libclang-cpp22"));
+  for (const std::string prefix : {"deb/usr", "tar/*"})
+    EXPECT_EQ(counts_of(prefix + "/bin/count-instrument run main.cpp sum.c").totals()["flops"], 11) << prefix;
+}
+
+}  // namespace
+}  // namespace opcount::test
