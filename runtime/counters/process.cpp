@@ -12,6 +12,8 @@
 #include <thread>
 #include <utility>
 
+#include "trace/hooks.h"
+
 namespace opcount::runtime {
 
 constinit thread_local Thread* this_thread = nullptr;
@@ -64,6 +66,7 @@ void Process::remove_thread(Thread& thread) {
   thread.follow({});
   thread.hand_over_counts();
   thread.zero_counters();
+  trace::forget(thread);
   for (Thread& other : threads)
     if (other.master == &thread) other.master = thread.master;
   if (latest_master == &thread) latest_master = nullptr;
@@ -119,6 +122,7 @@ void Process::start_from_zero() {
     std::ranges::fill(unit->loops, LoopRecord{});
   }
   allocations.clear();
+  trace::start_from_zero();
 }
 
 Entry::Entry() : saved_errno_(errno) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "counters/process.h"
+#include "trace/hooks.h"
 
 __thread int __opcount_wanted;
 
@@ -79,6 +80,7 @@ void Thread::push(Frame frame) {
   hand_over_bytes();
   if (frame.launch) frame.iterations_before = iterations_of(*frame.launch);
   frames_.push_back(std::move(frame));
+  trace::entered_frame(*this);
   publish_wanted_loops();
 }
 
@@ -87,6 +89,7 @@ void Thread::pop() {
   if (frame.rep) hand_over_counts();
   hand_over_bytes();
   if (frame.launch) frame.launch->iterations += iterations_of(*frame.launch) - frame.iterations_before;
+  trace::leaving_frame(*this);
   frames_.pop_back();
   publish_wanted_loops();
 }

@@ -5,7 +5,9 @@
 
 #include "counters/process.h"
 #include "memory/accesses.h"
+#include "opcount/trace_abi.h"
 #include "output/destination.h"
+#include "trace/hooks.h"
 
 namespace opcount::runtime {
 namespace {
@@ -77,9 +79,17 @@ void __opcount_operate(__opcount_unit* code, const char* file, unsigned line, un
   if (runtime_depth == 0) count({code, file, line, operation(Type{type}, Op{op}), 0});
 }
 
+void __opcount_operate_on(__opcount_unit* code, const char* file, unsigned line, unsigned type, unsigned op,
+                          unsigned kinds, const __opcount_u64* operands) {
+  if (runtime_depth > 0) return;
+  const Quantity quantity = operation(Type{type}, Op{op});
+  trace::wrapper_operation(count({code, file, line, quantity, 0}), quantity, kinds, operands);
+}
+
 void __opcount_access(__opcount_unit* code, const char* file, unsigned line, unsigned type, unsigned op,
                       Address at, Address size) {
   if (runtime_depth > 0) return;
   const unsigned position = count({code, file, line, operation(Type{type}, Op{op}), size});
   if (process().footprints) record_access(process().wrapper_unit(), position, {at, at + size});
+  trace::wrapper_access(position, at, size);
 }

@@ -1,6 +1,7 @@
 #include "kernels/frames.h"
 
 #include "counters/process.h"
+#include "trace/hooks.h"
 
 namespace opcount::runtime {
 
@@ -62,6 +63,7 @@ Launch::Share* Launch::share_of(const Rep& rep) {
 void Launch::become_steps() {
   role = LoopRole::Steps;
   record().ran_as_steps = true;
+  trace::became_steps(*this);
   for (Share& share : shares) {
     share.footprint.clear();
     if (!absorbed) continue;

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "counters/process.h"
+#include "trace/hooks.h"
 
 namespace opcount::runtime {
 namespace {
@@ -131,10 +132,15 @@ void __opcount_end(unsigned scope) {
 
 unsigned __opcount_pause() {
   if (runtime_depth > 0) return 0;
-  Entry().thread().hand_over_counts();
+  Entry entry;
+  entry.thread().hand_over_counts();
+  trace::pause(entry.thread());
   return 1;
 }
 
 void __opcount_resume(unsigned paused) {
-  if (paused) Entry().thread().discard_counts();
+  if (!paused) return;
+  Entry entry;
+  entry.thread().discard_counts();
+  trace::resume(entry.thread());
 }

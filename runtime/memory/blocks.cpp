@@ -1,5 +1,7 @@
 #include "memory/blocks.h"
 
+#include "trace/hooks.h"
+
 namespace opcount::runtime {
 namespace {
 
@@ -17,9 +19,18 @@ Blocks::ByAddress::const_iterator Blocks::first_ending_after(Address address) co
 void Blocks::add(const Block& block) {
   const auto [begin, end] = block.range;
   if (begin == end) return;
+  trace::layout_changed();
   const auto next = blocks_.erase(first_ending_after(begin), blocks_.lower_bound(end));
   if (end - begin >= small_block_bytes || blocks_.size() < most_small_blocks)
     blocks_.emplace_hint(next, begin, block);
+}
+
+Block Blocks::around(Address address) const {
+  const auto next = first_ending_after(address);
+  if (next != blocks_.end() && next->first <= address) return next->second;
+  return {{next == blocks_.begin() ? 0 : std::prev(next)->second.range.end,
+           next == blocks_.end() ? ~Address{0} : next->first},
+          {}};
 }
 
 FootprintSize Blocks::attribute(const Footprint::Page& page, SizeByOwner& sizes) const {

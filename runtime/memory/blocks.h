@@ -31,6 +31,8 @@ class Blocks {
   /// Replaces whatever it overlaps, which must have been freed.
   void add(const Block& block);
   void remove(Address begin) { blocks_.erase(begin); }
+  /// The block that holds `address`, or else the ownerless gap around it.
+  Block around(Address address) const;
 
   /// Adds the bytes of `page` that lie in blocks to their owners, and returns their sum.
   FootprintSize attribute(const Footprint::Page& page, SizeByOwner& sizes) const;

@@ -119,14 +119,14 @@ bool write_all(int file, std::string_view text) {
   return true;
 }
 
+}  // namespace
+
 bool write_file(const fs::path& path, int flags, std::string_view text) {
   const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
   if (file < 0) return false;
   const bool written = write_all(file, text);
   return close(file) == 0 && written;
 }
-
-}  // namespace
 
 const fs::path& starting_folder() {
   std::error_code removed;

@@ -25,6 +25,9 @@ ProcessName own_name(bool forked);
 /// not tell it from the others gets its number before the extension. A child never takes an existing file.
 std::filesystem::path output_path(std::string_view pattern, const ProcessName& name);
 
+/// `flags` are those of open. On failure, errno says why.
+bool write_file(const std::filesystem::path& path, int flags, std::string_view text);
+
 /// The file appears whole or not at all. Says why on stderr if it cannot be written.
 void write_output(const std::filesystem::path& path, std::string_view text);
 

@@ -11,6 +11,7 @@
 #include "output/destination.h"
 #include "output/json.h"
 #include "output/signals.h"
+#include "trace/hooks.h"
 
 namespace opcount::runtime {
 namespace {
@@ -79,6 +80,7 @@ void write_final_counts(bool complete) {
   entry.thread();
   Process& all = process();
   all.freeze();
+  trace::save(complete);
   all.team_frames.clear();
   for (Thread& thread : all.threads) {
     thread.follow({});

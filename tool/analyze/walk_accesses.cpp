@@ -207,7 +207,8 @@ void Walker::unrecorded(SourceLocation location, const std::string& what) {
 /// `size` is given where only some bytes of the object are meant.
 void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset,
                    std::optional<std::uint64_t> size) {
-  if (!unit_.options.footprints() || muted_ || has_no_footprint(&expression)) return;
+  if (!unit_.options.footprints() || muted_ || (has_no_footprint(&expression) && !unit_.options.traces()))
+    return;
   const SourceLocation location = location_of(expression);
   Access access{Access::Form::Object, mode, where(location), offset,
                 size.value_or(size_of(expression.getType(), unit_.context).value_or(0))};

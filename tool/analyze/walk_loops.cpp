@@ -34,6 +34,14 @@ bool privatises_memory(const OMPLoopBasedDirective& directive) {
   });
 }
 
+std::string index_of(const Stmt& loop) {
+  const VarDecl* variable = variable_of_loop(loop);
+  const bool is_usable =
+      variable && variable->getType()->isIntegerType() && !variable->getType().isVolatileQualified() &&
+      (variable->isLocalVarDeclOrParm() || variable->getDeclContext()->isTranslationUnit());
+  return is_usable ? variable->getName().str() : "";
+}
+
 void keep_common(std::set<TokenRange>& kept, const std::set<TokenRange>& other) {
   std::erase_if(kept, [&](TokenRange range) { return !other.contains(range); });
 }
@@ -52,6 +60,7 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   info.where = *(scope.node.hit_line = unit_.source.tokens[keyword].where);
   scope.node.hit_token = std::min(scope.node.hit_token, keyword);
   describe(info, loop);
+  info.index = is_first || info.index == index_of(loop) ? index_of(loop) : "";
   header(loop);
   scope.node.is_declaration = false;
 
@@ -223,7 +232,8 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
   // The thread that reaches the loop marks all of it, so the others must have the same addresses.
   const bool suits_team = !directive || (directive->getLoopsNumber() == 1 && info.role != LoopRole::Shared &&
                                          !privatises_memory(*directive));
-  const bool is_wanted = unit_.options.footprints() && unit_.options.sweeps && (is_first || info.sweeps);
+  const bool is_wanted = unit_.options.footprints() && unit_.options.sweeps && !unit_.options.traces() &&
+                         (is_first || info.sweeps);
   std::optional<Sweeps> found;
   if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes && info.init &&
       !wrapping_.touches(scope_->node.range))

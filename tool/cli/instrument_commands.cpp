@@ -31,9 +31,11 @@ void add_choice(CLI::App& command, const std::string& name, Value& target,
 
 std::shared_ptr<Options> add_counting_options(CLI::App& command) {
   auto options = std::make_shared<Options>();
-  add_choice(command, "--level", options->level,
-             {{"ops", Options::Level::Ops}, {"memory", Options::Level::Memory}},
-             "ops: operations only. memory (the default): also footprints and allocations");
+  add_choice(
+      command, "--level", options->level,
+      {{"ops", Options::Level::Ops}, {"memory", Options::Level::Memory}, {"trace", Options::Level::Trace}},
+      "ops: operations only. memory (the default): also footprints and allocations. "
+      "trace: also a timeline of events");
   add_choice(command, "--wrap", options->wrap,
              {{"needed", Options::Wrap::Needed}, {"all", Options::Wrap::All}},
              "all: retype scalar and pointer locals to opcount::Scalar and opcount::Ptr");

@@ -6,7 +6,7 @@
 namespace opcount {
 
 struct Options {
-  enum class Level { Ops, Memory };
+  enum class Level { Ops, Memory, Trace };
   enum class Wrap { Needed, All };
 
   Level level = Level::Memory;
@@ -15,6 +15,8 @@ struct Options {
   bool sweeps = true;  ///< Mark affine accesses as ranges, outside their loop.
 
   bool footprints() const { return level != Level::Ops; }
+  /// Every access must then be probed where it happens, those without a footprint too.
+  bool traces() const { return level == Level::Trace; }
 
   /// `paths` are the names of one file: as it was found, and with its links resolved.
   bool instruments(const std::vector<std::string>& paths, bool is_system) const;

@@ -122,6 +122,7 @@ struct Loop {
   TokenRange init, condition, step;  ///< Of a `for`; `init` has its semicolon.
   std::string outer_variable;        ///< The loop's variable, if it was declared before the loop,
   bool init_sets_variable = false;   ///< and whether the header ignores its earlier value.
+  std::string index;                 ///< The variable, if it is an integer that the body can name.
   bool guarded = true;               ///< False where a scope cannot be put around it.
   bool body_escapes = false;         ///< A trip may end other than by reaching the end or `continue`.
   bool nests_perfectly = false;      ///< Its body is just another loop.

@@ -28,6 +28,7 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   std::string before;
   if (loop.guarded && loop.role != LoopRole::Steps && !in_launch_)
     before = call_of(is_by_team(loop.role) ? "team_loop" : "loop", index) + "; ";
+  before += traced_loop(loop, index);
   const bool was_in_launch = in_launch_;
   in_launch_ |= loop.guarded && (loop.role == LoopRole::Launch || is_by_team(loop.role));
 
@@ -56,16 +57,20 @@ Lowering::Flow Lowering::loop_body(const Node& node, unsigned index, const std::
   const std::size_t element_edit = add_edit(inner->range);
   const unsigned next_loop = table_.table().loops.size();
   unsigned trips = none;
-  const Flow at_end = body(
-      *inner, &trips, first_probes + (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
+  const Node* const element = node.child_by(Entry::Element);
+  const std::string trip = traced_trip(index);
+  const Flow at_end = body(*inner, &trips,
+                           (element ? "" : trip) + first_probes +
+                               (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
   const bool has_inner_loop = node.loop->nests_perfectly && next_loop < table_.table().loops.size();
   table_.loop(index).trips = trips;
   table_.loop(index).iterations = has_inner_loop ? table_.loop(next_loop).iterations : trips;
 
-  if (const Node* element = node.child_by(Entry::Element)) {
+  if (element) {
     const std::string probes =
         as_statements(count(*element, {trips})) + std::exchange(element_declaration_, "");
-    if (!probes.empty()) probes_.edits[element_edit] = {inner->range, "{ " + probes, " }", true};
+    if (!probes.empty() || !trip.empty())
+      probes_.edits[element_edit] = {inner->range, "{ " + trip + probes, " }", true};
   }
   return at_end;
 }

@@ -99,6 +99,7 @@ void Lowering::accesses(const Node& node, const Flow& flow) {
 
 void Lowering::uniform_access(TokenRange range, const Access& access) {
   const unsigned site = table_.add_site(access.where, access.mode);
+  if (options_.traces()) table_.labels.name_site(site, source_, range);
   if (!loops_.empty() && loops_.back().loop && loops_.back().loop->sweeps && is_whole_object(access)) {
     OpenLoop& open = loops_.back();
     if (open.loop->sweeps->in_body.contains(range)) return open.swept.push_back({range, site});
@@ -147,6 +148,7 @@ void Lowering::mixed_access(const Node& node, AccessKey key, const Flow& flow) {
   const auto site_of = [&](unsigned index) {
     if (!modes[index]) return none;
     if (!sites.contains(index)) sites[index] = table_.add_site(any.where, *modes[index]);
+    if (options_.traces()) table_.labels.name_site(sites[index], source_, key.range);
     return sites[index];
   };
   const std::string before = "(__opcount_site<__opcount_pick" + pick(selector, none, site_of) + "()>(), ";

@@ -87,6 +87,10 @@ class Lowering {
   void element_access(const Node& node, const std::string& opening, const std::string& closing);
   void block_copy(const BlockCopy& copy);
 
+  // lower_trace.cpp
+  std::string traced_loop(const Loop& loop, unsigned index) const;
+  std::string traced_trip(unsigned index);
+
   // lower_branches.cpp
   void between_statements(unsigned previous, unsigned next);
   void remaining_branches();

@@ -70,7 +70,8 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_TAG u" +
          llvm::utohexstr(llvm::xxh3_64bits(identity + json)) + "\n" + string_list("__opcount_table", pieces) +
          string_list("__opcount_notices", notices_of(source, plan, options)) +
-         "#include <opcount/probes.h>\n" + (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");
+         (options.traces() ? table.labels.definitions(table.table()) : "") + "#include <opcount/probes.h>\n" +
+         (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");
 }
 
 }  // namespace opcount

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "plan/plan.h"
+#include "rewrite/trace_labels.h"
 
 namespace opcount {
 
@@ -32,6 +33,8 @@ class TableBuilder {
   unsigned counters() const { return counters_; }
   /// The `#if` branches on which some gap depends, and their numbers.
   const std::map<Branch, unsigned>& branches() const { return branches_; }
+
+  TraceLabels labels;
 
  private:
   const Source& source_;

@@ -22,6 +22,7 @@ __OPCOUNT_INLINE __opcount_address __opcount_mark(unsigned __site, __opcount_add
 __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offset, __opcount_address __size,
                                       const volatile void* __object) {
   __opcount_mark(__site, (__opcount_address)__object + __offset, __size);
+  __opcount_trace(__site, (__opcount_address)__object + __offset, __size);
   return (void*)__object;
 }
 
@@ -95,8 +96,8 @@ __OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SI
   __OPCOUNT_INLINE void* __opcount_##__name(unsigned __n, unsigned __written, unsigned __read, void* __to, \
                                             const void* __from, __SIZE_TYPE__ __size) {                    \
     __opcount_add(__n, __size);                                                                            \
-    __opcount_block(__written, __to, __size);                                                              \
     __opcount_block(__read, __from, __size);                                                               \
+    __opcount_block(__written, __to, __size);                                                              \
     return __builtin_##__name(__to, __from, __size);                                                       \
   }
 __OPCOUNT_BLOCK_COPY(memcpy)

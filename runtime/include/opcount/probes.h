@@ -51,11 +51,14 @@ __OPCOUNT_OWN struct __opcount_unit __opcount_self = {1,
                                                       __opcount_omp_team_size,
                                                       0};
 
+#include "trace_probes.h"
+
 /* Defined at the end of the unit, where its arrays and the #if branches that it took are known. */
 static void __opcount_epilogue(void);
 
 __attribute__((__constructor__(101))) static void __opcount_start(void) {
   __opcount_attach(&__opcount_self);
+  __opcount_trace_start();
   __opcount_epilogue();
 }
 

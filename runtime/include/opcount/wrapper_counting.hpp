@@ -88,10 +88,33 @@ template <class __T>
 using __raw_of = typename __operand<__T>::__raw;
 // clang-format on
 
+#ifdef __OPCOUNT_POINTS
+/// An operand as a trace holds it. The kinds are those of Operand in the runtime's trace/format.h.
+struct __traced_operand {
+  constexpr __traced_operand(...) {}
+  template <class __T>
+  __traced_operand(__T* __pointer) : __kind(4), __bits(reinterpret_cast<__opcount_address>(__pointer)) {}
+  template <class __T, class = __raw_of<__T>>
+  __traced_operand(__T __number)
+      : __kind(__T(-1) < __T(0) ? 1 : 2), __bits(static_cast<__opcount_u64>(__number)) {}
+  __traced_operand(double __number) : __kind(3) { __builtin_memcpy(&__bits, &__number, sizeof __bits); }
+  __traced_operand(float __number) : __traced_operand(static_cast<double>(__number)) {}
+  __traced_operand(long double __number) : __traced_operand(static_cast<double>(__number)) {}
+  unsigned __kind = 0;
+  __opcount_u64 __bits = 0;
+};
+#endif
+
 /// Every operation but an access comes here, with the values of its operands.
 template <class __T, class... __Operands>
-__OPCOUNT_WRAPPER void __count(const __site& __at, __op __what, __Operands...) {
-#ifndef __CUDA_ARCH__
+__OPCOUNT_WRAPPER void __count(const __site& __at, __op __what, __Operands... __values) {
+#if defined(__OPCOUNT_POINTS) && !defined(__CUDA_ARCH__)
+  const __traced_operand __all[3] = {__traced_operand(__values)...};
+  const __opcount_u64 __bits[] = {__all[0].__bits, __all[1].__bits, __all[2].__bits};
+  __opcount_operate_on(__at.__unit, __at.__file, __at.__line, static_cast<unsigned>(__type_of<__T>::__is),
+                       static_cast<unsigned>(__what),
+                       __all[0].__kind | __all[1].__kind << 3 | __all[2].__kind << 6, __bits);
+#elif !defined(__CUDA_ARCH__)
   __opcount_operate(__at.__unit, __at.__file, __at.__line, static_cast<unsigned>(__type_of<__T>::__is),
                     static_cast<unsigned>(__what));
 #endif
