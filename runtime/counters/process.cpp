@@ -133,6 +133,7 @@ Entry::Entry() : saved_errno_(errno) {
 Entry::~Entry() {
   if (--open_entries == 0) process().mutex.unlock();
   if (--runtime_depth == 0 && postponed_signal != 0) raise_postponed_signal();
+  if (has_events && runtime_depth == 0) deliver_events();
   errno = saved_errno_;
 }
 

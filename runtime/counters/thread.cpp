@@ -146,8 +146,11 @@ void Thread::hand_over_counts() {
     grown_at(unit.totals, counter) += steps;
     if (frames_.empty()) return;
     work.add(unit.work_of(counter), steps);
-    for (const Frame& frame : frames_)
-      if (frame.rep) grown_at(grown_at(frame.rep->kernel.counters, unit.index()), counter) += steps;
+    for (const Frame& frame : frames_) {
+      if (!frame.rep) continue;
+      grown_at(grown_at(frame.rep->kernel.counters, unit.index()), counter) += steps;
+      frame.rep->log.add(unit, counter, steps);
+    }
   });
   if (work.flops + work.bytes_loaded + work.bytes_stored == 0) return;
   for (const Frame& frame : frames_)

@@ -11,6 +11,7 @@ Rep::Rep(Kernel& kernel) : kernel(kernel) {
 }
 
 Rep::~Rep() {
+  log.stop_clock();
   --process().open_reps;
   if (outlived)
     kernel.notes.insert("a thread started inside a rep outlived it; all its work counts for that rep");
@@ -20,6 +21,7 @@ Rep::~Rep() {
     for (const Footprint::Page& page : footprint.pages()) whole.add(page);
     footprint.clear();
   }
+  log.complete(whole);
   Blocks locals;
   for (const Block& array : local_arrays) locals.add(array);
   for (const Footprint::Page& page : whole.pages()) {
@@ -38,7 +40,8 @@ Launch::~Launch() {
   for (Share& share : shares) {
     if (role != LoopRole::Steps) {
       // A loop counts its launch once, however many kernels it serves.
-      share.hosted = {{&share == &shares.front() ? &record() : nullptr, iterations, share.footprint.size()}};
+      share.hosted = {{&share == &shares.front() ? &record() : nullptr, iterations, share.footprint.size(),
+                       &unit, loop().place}};
     }
     for (const Result& result : share.hosted) {
       if (share.host) {
@@ -49,6 +52,7 @@ Launch::~Launch() {
       ++kernel.launches;
       kernel.iterations += result.iterations;
       kernel.by_launch += result.size;
+      share.rep->log.add_launch(*result.unit, result.place, result.iterations, result.size);
       if (result.loop) ++result.loop->launches;
     }
   }

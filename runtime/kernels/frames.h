@@ -10,6 +10,7 @@
 
 #include "counters/unit.h"
 #include "memory/blocks.h"
+#include "output/events.h"
 
 namespace opcount::runtime {
 
@@ -17,7 +18,7 @@ namespace opcount::runtime {
 using LineId = unsigned;
 
 struct KernelCounts {
-  std::uint64_t reps = 0, launches = 0, iterations = 0;
+  std::uint64_t reps = 0, launches = 0, iterations = 0, nanoseconds = 0;
   std::vector<std::vector<std::uint64_t>> counters;  ///< By unit, then by counter.
   FootprintSize by_launch, by_rep;
   std::map<LineId, FootprintSize> lines;
@@ -39,6 +40,7 @@ class Rep {
   Rep& operator=(const Rep&) = delete;
 
   Kernel& kernel;
+  RepLog log{kernel};
   std::vector<Block> local_arrays;  ///< Those declared before the rep began.
   std::map<LineId, Footprint> lines;
   bool outlived = false;  ///< A thread started inside it was still running at its end.
@@ -50,6 +52,8 @@ class Launch {
     LoopRecord* loop;
     std::uint64_t iterations;
     FootprintSize size;
+    Unit* unit;
+    unsigned place;
   };
 
   /// The launch as one of the reps that it serves sees it.

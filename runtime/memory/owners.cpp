@@ -30,6 +30,7 @@ void* __opcount_end_request(void* block, size_t size) {
   Requests& requests = process().allocations[owner];
   ++requests.count;
   requests.bytes += size;
+  raise_allocation(owner, block, size);
   const auto begin = reinterpret_cast<Address>(block);
   process().blocks.add({{begin, begin + size}, owner});
   return block;

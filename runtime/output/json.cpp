@@ -49,11 +49,29 @@ Json uncounted(const Uncounted& gaps) {
   });
 }
 
-Json files(const std::map<Line, Counts>& lines) {
+Json statement(const Snapshot::Statement& piece, const Counts& counts) {
+  return with_counts({{"index", piece.index}, {"depth", piece.depth}, {"text", piece.text}}, counts);
+}
+
+Json advice(const Snapshot::Advice& advice, const Snapshot::Gain& gain) {
+  Json entry = at(advice.line, {{"kernel", advice.kernel}});
+  entry.update(
+      {{"kind", advice.kind}, {"text", advice.text}, {"operations", gain.operations}, {"bytes", gain.bytes}});
+  return entry;
+}
+
+Json files(const Snapshot& snapshot) {
   Json list = Json::array();
-  for (const auto& [line, counts] : lines) {
-    if (list.empty() || list.back()["path"] != line.file) list.push_back({{"path", line.file}});
-    list.back()["lines"].push_back(with_counts({{"line", line.number}}, counts));
+  for (const auto& [line, counts] : snapshot.lines) {
+    if (list.empty() || list.back()["path"] != line.file) {
+      list.push_back({{"path", line.file}});
+      if (const auto digest = snapshot.digests.find(line.file); digest != snapshot.digests.end())
+        list.back()["digest"] = digest->second;
+    }
+    Json entry = with_counts({{"line", line.number}}, counts);
+    if (const auto macro = snapshot.statements.find(line); macro != snapshot.statements.end())
+      entry["statements"] = list_of(macro->second, statement);
+    list.back()["lines"].push_back(std::move(entry));
   }
   return list;
 }
@@ -62,6 +80,7 @@ Json kernel(const std::string& name, const Snapshot::KernelSummary& summary, boo
   const Kernel& figures = *summary.figures;
   Json entry = at(figures.line, {{"name", name}});
   entry.update({{"reps", figures.reps}, {"launches", figures.launches}, {"iterations", figures.iterations}});
+  entry["nanoseconds"] = figures.nanoseconds;
   entry = with_counts(std::move(entry), summary.counts);
   if (footprints) {
     entry["by_launch"] = footprint(figures.by_launch);
@@ -110,7 +129,7 @@ std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<
               {"complete", complete}};
   if (rank) top["rank"] = *rank;
   top["totals"] = with_counts(Json::object(), snapshot.totals);
-  top["files"] = files(snapshot.lines);
+  top["files"] = files(snapshot);
   top["functions"] = list_of(snapshot.functions, [](const auto& function, const Counts& counts) {
     return with_counts(at(function.first, {{"name", function.second}}), counts);
   });
@@ -120,6 +139,7 @@ std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<
   top["loops"] = list_of(snapshot.loops, loop);
   if (snapshot.footprints) top["allocations"] = allocations(snapshot.allocations);
   top["uncounted"] = uncounted(snapshot.uncounted);
+  top["advice"] = list_of(snapshot.advice, advice);
   top["warnings"] = snapshot.warnings;
   return top.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

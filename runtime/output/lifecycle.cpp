@@ -8,7 +8,9 @@
 #include <cstdlib>
 
 #include "hooks/hooks.h"
+#include "opcount/events.h"
 #include "output/destination.h"
+#include "output/events.h"
 #include "output/json.h"
 #include "output/signals.h"
 #include "trace/hooks.h"
@@ -29,6 +31,19 @@ Run& run() {
   return only;
 }
 
+class JsonWriter : public Logger {
+ public:
+  JsonWriter() : Logger(End) {}
+
+  void on_run_ended(const Snapshot& snapshot, bool complete) override {
+    const ProcessName name = own_name(run().forked);
+    if (!name.forked && name.rank.value_or(0) == 0)
+      for (const std::string& warning : snapshot.warnings) say(warning);
+    write_output(starting_folder() / output_path(run().output_pattern, name),
+                 to_json_text(snapshot, complete, name.rank));
+  }
+};
+
 [[gnu::constructor]] void start() {
   const char* pattern = std::getenv("OPCOUNT_OUTPUT");
   run().output_pattern = pattern && *pattern ? pattern : "counts.json";
@@ -39,10 +54,14 @@ Run& run() {
                    run().pid = getpid();
                    run().forked = true;
                    process().start_from_zero();
+                   reset_loggers_after_fork();
                    process().mutex.unlock();
                  });
   std::at_quick_exit(__opcount_save);
   watch_signals();
+  add_logger(std::make_shared<JsonWriter>());
+  const char* papi = std::getenv("OPCOUNT_PAPI");
+  if (papi && *papi && papi != std::string_view("0")) __opcount_export_to_papi();
 }
 
 // Every instrumented object depends on this library, so their destructors have run.
@@ -75,7 +94,9 @@ bool is_in_executable(const void* address) {
 
 void write_final_counts(bool complete) {
   // A child of vfork shares its parent's memory, and has no counts of its own.
-  if (getpid() != run().pid || runtime_depth > 0) return;
+  if (getpid() != run().pid) return;
+  Aside::abandon();
+  if (runtime_depth > 0) return;
   Entry entry;
   entry.thread();
   Process& all = process();
@@ -87,12 +108,7 @@ void write_final_counts(bool complete) {
     thread.hand_over_counts();
   }
   all.thaw();
-  const Snapshot snapshot = take_snapshot(all);
-  const ProcessName name = own_name(run().forked);
-  if (!name.forked && name.rank.value_or(0) == 0)
-    for (const std::string& warning : snapshot.warnings) say(warning);
-  write_output(starting_folder() / output_path(run().output_pattern, name),
-               to_json_text(snapshot, complete, name.rank));
+  raise_run_ended(take_snapshot(all), complete);
 }
 
 }  // namespace opcount::runtime
@@ -109,6 +125,7 @@ void __opcount_load(__opcount_unit* code) {
   Process::unit_count = all.units.size();
   all.find_openmp();
   read_notices(*code);
+  raise_unit_loaded();
   entry.thread();
 }
 

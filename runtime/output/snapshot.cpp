@@ -1,5 +1,7 @@
 #include "output/snapshot.h"
 
+#include "output/remarks.h"
+
 namespace opcount::runtime {
 namespace {
 
@@ -7,6 +9,15 @@ using Counters = std::vector<std::uint64_t>;
 
 std::uint64_t value_at(const Counters& counters, unsigned counter) {
   return counter < counters.size() ? counters[counter] : 0;
+}
+
+void add_work(Counts& counts, Unit& unit, const Counters& counters) {
+  if (counters.empty()) return;
+  for (const Table::Row& row : unit.table().rows) {
+    const std::uint64_t count = value_at(counters, row.counter) * row.amount;
+    if (count != 0 && row.quantity != Quantity::Hits && row.quantity != Quantity::Calls)
+      counts[row.quantity] += count;
+  }
 }
 
 /// Calls `visit(gap, hits)` for the gaps of `unit` that `counters` reached and that no other unit fills.
@@ -37,6 +48,7 @@ class Builder {
       sum.bytes += requests.bytes;
     }
     add_warnings();
+    add_remarks(all_, snapshot_);
     return std::move(snapshot_);
   }
 
@@ -95,17 +107,13 @@ class Builder {
       const Counters& counters = kernel.counters[index];
       if (counters.empty()) continue;
       Unit& unit = *all_.units[index];
-      for (const Table::Row& row : unit.table().rows)
-        if (const std::uint64_t count = value_at(counters, row.counter) * row.amount; count != 0)
-          summary.counts[row.quantity] += count;
+      add_work(summary.counts, unit, counters);
       for_each_gap(all_, unit, counters, [&](const Table::Gap& gap, std::uint64_t hits) {
         if (!gap.reason.empty()) summary.uncounted[{unit.line_at(gap.place), gap.reason}] += hits;
         if (!gap.header.empty()) hidden_loops.insert(gap.header);
         if (!gap.note.empty()) summary.notes.insert(gap.note);
       });
     }
-    summary.counts.erase(Quantity::Hits);
-    summary.counts.erase(Quantity::Calls);
     for (const auto& [line, size] : kernel.lines)
       if (size.touched != 0) summary.lines[all_.line_of(line)] += size;
     for (const auto& [owner, size] : kernel.arrays) summary.arrays[array_of(owner)] += size;
@@ -130,5 +138,30 @@ class Builder {
 }  // namespace
 
 Snapshot take_snapshot(Process& all) { return Builder(all).build(); }
+
+Counts totals_so_far(Process& all) {
+  Counts counts;
+  for (const auto& unit : all.units) add_work(counts, *unit, unit->totals);
+  return counts;
+}
+
+Requests requests_so_far(const Process& all) {
+  Requests sum;
+  for (const auto& [owner, requests] : all.allocations)
+    sum = {sum.count + requests.count, sum.bytes + requests.bytes};
+  return sum;
+}
+
+Figures figures_so_far(Process& all, const std::string& name) {
+  const auto found = all.kernels.find(name);
+  if (found == all.kernels.end()) return {name};
+  const Kernel& kernel = found->second;
+  Figures figures{
+      name, kernel.line,      kernel.reps,  kernel.launches, kernel.iterations, kernel.nanoseconds,
+      {},   kernel.by_launch, kernel.by_rep};
+  for (std::size_t index = 0; index < kernel.counters.size(); ++index)
+    add_work(figures.counts, *all.units[index], kernel.counters[index]);
+  return figures;
+}
 
 }  // namespace opcount::runtime

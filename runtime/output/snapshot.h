@@ -7,10 +7,9 @@
 #include <vector>
 
 #include "counters/process.h"
+#include "output/events.h"
 
 namespace opcount::runtime {
-
-using Counts = std::map<Quantity, std::uint64_t>;
 
 /// Hits by line and reason.
 using Uncounted = std::map<std::pair<Line, std::string>, std::uint64_t>;
@@ -35,6 +34,21 @@ struct Snapshot {
     std::uint64_t entries = 0, trips = 0, launches = 0;
   };
 
+  struct Statement {
+    unsigned index, depth;
+    std::string text;
+    auto operator<=>(const Statement&) const = default;
+  };
+  struct Advice {
+    std::string kernel;
+    Line line;
+    std::string kind, text;
+    auto operator<=>(const Advice&) const = default;
+  };
+  struct Gain {
+    std::uint64_t operations = 0, bytes = 0;
+  };
+
   bool footprints = false;
   Counts totals;
   std::map<Line, Counts> lines;
@@ -44,9 +58,18 @@ struct Snapshot {
   std::map<Line, Requests> allocations;
   Uncounted uncounted;
   std::set<std::string> warnings;
+  std::map<std::string, std::string> digests;  ///< By path.
+  std::map<Line, std::map<Statement, Counts>> statements;
+  std::map<Advice, Gain> advice;
 };
 
 /// Of what the threads have handed over. Needs the process lock, and points into the process's kernels.
 Snapshot take_snapshot(Process& all);
+
+// Parts of a snapshot that are quick to take. They too need the process lock.
+Counts totals_so_far(Process& all);
+Requests requests_so_far(const Process& all);
+/// Zero for a kernel that has not run.
+Figures figures_so_far(Process& all, const std::string& kernel);
 
 }  // namespace opcount::runtime

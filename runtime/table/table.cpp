@@ -20,7 +20,7 @@ using nlohmann::json;
     }(__VA_ARGS__);                                                        \
   }
 
-OPCOUNT_AS_ARRAY(Table::File, path, spelling)
+OPCOUNT_AS_ARRAY(Table::File, path, spelling, digest)
 OPCOUNT_AS_ARRAY(Table::Place, file, line, function)
 OPCOUNT_AS_ARRAY(Table::Named, name, place)
 OPCOUNT_AS_ARRAY(Table::Row, counter, place, quantity, amount)
@@ -28,9 +28,12 @@ OPCOUNT_AS_ARRAY(Table::Gap, counter, place, reason, unless_symbol, header, if_b
 OPCOUNT_AS_ARRAY(Table::Loop, place, role, entries, trips, iterations)
 OPCOUNT_AS_ARRAY(Table::Kernel, name, place, shared)
 OPCOUNT_AS_ARRAY(Table::Site, place, mode)
+OPCOUNT_AS_ARRAY(Table::Statement, text, depth, entries, rows)
+OPCOUNT_AS_ARRAY(Table::Expansion, file, line, statements)
+OPCOUNT_AS_ARRAY(Table::Advice, file, line, kind, text, counters, needed, operations, bytes)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, files, places, functions, arrays, rows, gaps, loops,
-                                                kernels, sites)
+                                                kernels, sites, expansions, advice)
 
 std::string to_text(const Table& table) {
   return json(table).dump(-1, ' ', true, json::error_handler_t::replace);

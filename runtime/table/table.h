@@ -39,6 +39,7 @@ struct Table {
   struct File {
     std::string path;      ///< Absolute.
     std::string spelling;  ///< As in `__FILE__`.
+    std::string digest = {};
   };
   struct Place {
     unsigned file = 0, line = 0, function = none;
@@ -81,6 +82,25 @@ struct Table {
     AccessMode mode{};
   };
 
+  /// A line of a macro's expansion. Its rows repeat a part of the table's own.
+  struct Statement {
+    std::string text;
+    unsigned depth = 0;
+    std::vector<unsigned> entries;
+    std::vector<Row> rows;
+  };
+  struct Expansion {
+    unsigned file = 0, line = 0;
+    std::vector<Statement> statements;
+  };
+  /// Work that is done as often as `counters` say, and is needed only as often as `needed` do.
+  struct Advice {
+    unsigned file = 0, line = 0;
+    std::string kind, text;
+    std::vector<unsigned> counters, needed;
+    std::uint64_t operations = 0, bytes = 0;
+  };
+
   std::vector<File> files;
   std::vector<Place> places;
   std::vector<Named> functions, arrays;
@@ -89,6 +109,8 @@ struct Table {
   std::vector<Loop> loops;
   std::vector<Kernel> kernels;
   std::vector<Site> sites;
+  std::vector<Expansion> expansions;
+  std::vector<Advice> advice;
 };
 
 std::string to_text(const Table& table);

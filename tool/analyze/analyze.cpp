@@ -1,5 +1,6 @@
 #include "analyze/analyze.h"
 
+#include "analyze/advice.h"
 #include "analyze/walker.h"
 
 namespace opcount {
@@ -25,11 +26,16 @@ bool is_instantiated(const Decl& declaration) {
 /// Finds each function and initialiser that may run, in each of its instantiations.
 class Finder : public DynamicRecursiveASTVisitor {
  public:
-  explicit Finder(const Analysis& analysis) : analysis_(analysis), unit_(analysis.unit) {
+  explicit Finder(const Analysis& analysis)
+      : adviser(analysis.unit, analysis.patterns, analysis.effects),
+        analysis_(analysis),
+        unit_(analysis.unit) {
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
     ShouldWalkTypesOfTypeLocs = false;
   }
+
+  Adviser adviser;
 
  private:
   bool TraverseDecl(Decl* declaration) override {
@@ -56,10 +62,12 @@ class Finder : public DynamicRecursiveASTVisitor {
     const bool is_in_main_file = unit_.tokens.file_of(function->getLocation()) == 0;
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     if (is_emitted || is_in_main_file || function->isReferenced() || function->isUsed() ||
-        (method && (method->isVirtual() || method->getParent()->isLambda())))
+        (method && (method->isVirtual() || method->getParent()->isLambda()))) {
       Walker(analysis_, function, is_instantiated(*function)).function();
-    else if (const std::string* pattern = analysis_.effects.kernel_pattern(*function))
+      adviser.read(*function);
+    } else if (const std::string* pattern = analysis_.effects.kernel_pattern(*function)) {
       analysis_.plan.matched_patterns.insert(*pattern);
+    }
     return true;
   }
 
@@ -125,7 +133,9 @@ Plan analyze(const ParsedUnit& parsed, const Options& options) {
   Plan plan;
   plan.warnings = patterns.warnings;
   const Analysis analysis{unit, patterns, effects, plan};
-  Finder(analysis).TraverseAST(unit.context);
+  Finder finder(analysis);
+  finder.TraverseAST(unit.context);
+  plan.advice = finder.adviser.advice();
   return plan;
 }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "plan/advice.h"
 #include "plan/source.h"
 #include "table/table.h"
 
@@ -207,6 +208,7 @@ struct Plan {
   std::set<std::string> symbols, matched_patterns;
   std::vector<Edit> wrapper_edits;  ///< For --wrap=all, outermost first.
   std::vector<std::string> warnings;
+  std::vector<Advice> advice;
 };
 
 }  // namespace opcount

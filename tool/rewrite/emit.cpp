@@ -42,6 +42,7 @@ class Emitter {
   std::vector<EmittedFile> run(const Plan& plan, const Options& options, const std::string& identity) && {
     TableBuilder table(source_);
     const Probes probes = lower(source_, plan, options, speller_, table);
+    table.write_remarks(plan);
     const std::string epilogue = epilogue_of(source_, plan, table);
     for (const auto& [branch, number] : table.branches())
       texts_[branch.first].insert_lines(source_.files[branch.first].directives[branch.second].end,

@@ -25,6 +25,7 @@ bool is_whole_object(const Access& access) {
 }  // namespace
 
 std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
+  const auto entered = table_.remarks().enter(node, flow);
   std::vector<std::string> probes;
   const Tally common = common_tally(node.visits);
   table_.add(common, flow);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "plan/plan.h"
+#include "rewrite/remarks.h"
 #include "rewrite/trace_labels.h"
 
 namespace opcount {
@@ -29,6 +30,9 @@ class TableBuilder {
   unsigned add_loop(Where where, LoopRole role);
   Table::Loop& loop(unsigned index) { return table_.loops[index]; }
 
+  Remarks& remarks() { return remarks_; }
+  void write_remarks(const Plan& plan) { remarks_.write(source_, plan, table_); }
+
   const Table& table() const { return table_; }
   unsigned counters() const { return counters_; }
   /// The `#if` branches on which some gap depends, and their numbers.
@@ -39,6 +43,7 @@ class TableBuilder {
  private:
   const Source& source_;
   Table table_;
+  Remarks remarks_;
   unsigned counters_ = 0;
   unsigned function_ = none;
   std::map<std::string, unsigned> files_;

@@ -1,0 +1,10 @@
+// What a snapshot says beyond counts by line: the statements of macros, and advice.
+#pragma once
+#include "output/snapshot.h"
+
+namespace opcount::runtime {
+
+/// Once the snapshot has its lines and kernels. Also notes each source's digest.
+void add_remarks(Process& all, Snapshot& snapshot);
+
+}  // namespace opcount::runtime
