@@ -67,6 +67,8 @@ Json files(const Snapshot& snapshot) {
       list.push_back({{"path", line.file}});
       if (const auto digest = snapshot.digests.find(line.file); digest != snapshot.digests.end())
         list.back()["digest"] = digest->second;
+      if (const auto lines = snapshot.unreached.find(line.file); lines != snapshot.unreached.end())
+        list.back()["unreached"] = lines->second;
     }
     Json entry = with_counts({{"line", line.number}}, counts);
     if (const auto macro = snapshot.statements.find(line); macro != snapshot.statements.end())
@@ -130,8 +132,11 @@ std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<
   if (rank) top["rank"] = *rank;
   top["totals"] = with_counts(Json::object(), snapshot.totals);
   top["files"] = files(snapshot);
-  top["functions"] = list_of(snapshot.functions, [](const auto& function, const Counts& counts) {
-    return with_counts(at(function.first, {{"name", function.second}}), counts);
+  top["functions"] = list_of(snapshot.functions, [&](const auto& function, const Counts& counts) {
+    Json entry = at(function.first, {{"name", function.second}});
+    if (const auto last = snapshot.last_lines.find(function); last != snapshot.last_lines.end())
+      entry["last_line"] = last->second;
+    return with_counts(std::move(entry), counts);
   });
   top["kernels"] = list_of(snapshot.kernels, [&](const std::string& name, const auto& summary) {
     return kernel(name, summary, snapshot.footprints);

@@ -25,6 +25,28 @@ void add_digests(const Table& table, Snapshot& snapshot) {
   }
 }
 
+/// Where statements begin that never ran, and how far each function reaches.
+void add_extents(const Table& table, Snapshot& snapshot) {
+  std::vector<bool> has_statement(table.places.size());
+  for (const Table::Row& row : table.rows)
+    if (row.quantity == Quantity::Hits) has_statement[row.place] = true;
+  std::vector<unsigned> last_lines(table.functions.size());
+  for (std::size_t index = 0; index < table.places.size(); ++index) {
+    const Table::Place& place = table.places[index];
+    const std::string& path = table.files[place.file].path;
+    if (has_statement[index] && !snapshot.lines.contains({path, place.line}))
+      snapshot.unreached[path].insert(place.line);
+    if (place.function != none && table.places[table.functions[place.function].place].file == place.file)
+      last_lines[place.function] = std::max(last_lines[place.function], place.line);
+  }
+  for (std::size_t index = 0; index < last_lines.size(); ++index) {
+    const Table::Place& start = table.places[table.functions[index].place];
+    unsigned& last =
+        snapshot.last_lines[{{table.files[start.file].path, start.line}, table.functions[index].name}];
+    last = std::max(last, last_lines[index]);
+  }
+}
+
 void add_expansions(Unit& unit, Snapshot& snapshot) {
   const Table& table = unit.table();
   std::map<Line, unsigned> next_index;
@@ -84,6 +106,7 @@ void add_remarks(Process& all, Snapshot& snapshot) {
   for (const auto& unit : all.units) {
     if (unit->totals.empty()) continue;
     add_digests(unit->table(), snapshot);
+    add_extents(unit->table(), snapshot);
     add_expansions(*unit, snapshot);
     // Where there are kernels, the rest is setting up, and advice on it would only distract.
     if (snapshot.kernels.empty()) add_advice("", unit->table(), unit->totals, snapshot);

@@ -58,7 +58,9 @@ struct Snapshot {
   std::map<Line, Requests> allocations;
   Uncounted uncounted;
   std::set<std::string> warnings;
-  std::map<std::string, std::string> digests;  ///< By path.
+  std::map<std::string, std::string> digests;                   ///< By path.
+  std::map<std::string, std::set<unsigned>> unreached;          ///< By path.
+  std::map<std::pair<Line, std::string>, unsigned> last_lines;  ///< Of the functions.
   std::map<Line, std::map<Statement, Counts>> statements;
   std::map<Advice, Gain> advice;
 };

@@ -1,6 +1,7 @@
 #include <iostream>
 #include <limits>
 #include <memory>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
 
@@ -8,10 +9,15 @@
 #include "profile/merge.h"
 #include "profile/printable.h"
 #include "profile/read.h"
+#include "profile/write.h"
+#include "render/annotate.h"
+#include "render/callgrind.h"
 #include "render/csv.h"
+#include "render/lcov.h"
 #include "render/markdown.h"
 #include "render/text.h"
 #include "support/error.h"
+#include "support/files.h"
 
 namespace opcount {
 namespace {
@@ -21,23 +27,54 @@ void warn(const std::vector<std::string>& warnings) {
     std::cerr << "count-instrument: warning: " << printable(text) << '\n';
 }
 
+void warn_if_incomplete(const Profile& profile) {
+  if (!profile.complete) warn({"the counts are incomplete: a signal ended the run"});
+}
+
+void flush_output() {
+  if (!std::cout.flush()) throw InputError("cannot write the report to the standard output");
+}
+
+void show(const document::Document& document, const std::string& format) {
+  format == "markdown" ? write_markdown(document, std::cout) : write_text(document, std::cout);
+  flush_output();
+}
+
+/// Takes one value each time, so that it cannot swallow a file's name.
+void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                    const std::string& type, const std::string& help) {
+  command.add_option(name, values, help + "; repeatable")->allow_extra_args(false)->type_name(type);
+}
+
+void add_path_map(CLI::App& command, std::vector<std::string>& rules) {
+  add_repeatable(command, "--path-map", rules, "OLD=NEW", "Sources that were in folder OLD are now in NEW");
+}
+
+CLI::Validator is_count() { return CLI::Range(0, std::numeric_limits<int>::max()).description(""); }
+
 struct ReportRequest {
   std::string input;
   std::string format = "text";
+  std::string sort;
+  Selection selection;
   ReportOptions options;
 };
 
-void report(const ReportRequest& request) {
-  const Profile profile = read_profile(request.input);
+void report(ReportRequest& request) {
+  Profile profile = read_profile(request.input);
+  narrow(profile, request.selection);
+  if (!request.sort.empty()) {
+    request.options.rank_by =
+        static_cast<Measure>(std::ranges::find(measure_names, request.sort) - measure_names.begin());
+    sort_kernels(profile, request.options.rank_by);
+  }
   if (request.format == "csv") {
     render_csv(profile, std::cout);
     warn(csv_caveats(profile));
-  } else if (request.format == "markdown") {
-    render_markdown(profile, std::cout, request.options);
+    flush_output();
   } else {
-    render_text(profile, std::cout, request.options);
+    show(compose_report(profile, request.options), request.format);
   }
-  if (!std::cout.flush()) throw InputError("cannot write the report to the standard output");
 }
 
 void add_report(CLI::App& app) {
@@ -48,18 +85,90 @@ void add_report(CLI::App& app) {
       ->check(CLI::IsMember({"text", "csv", "markdown"}))
       ->capture_default_str();
   command->add_option("--top", request->options.top, "The most rows in each ranking; 0 shows all")
-      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""))
+      ->check(is_count())
       ->capture_default_str();
+  command->add_option("--sort", request->sort, "What orders kernels, functions and lines")
+      ->check(CLI::IsMember(std::vector<std::string>(measure_names.begin(), measure_names.end())));
+  add_repeatable(*command, "--kernel", request->selection.kernels, "GLOB", "Show only these kernels");
+  add_repeatable(*command, "--function", request->selection.functions, "GLOB",
+                 "Show only these functions and their lines");
+  add_repeatable(*command, "--file", request->selection.files, "GLOB",
+                 "Show only the functions and lines of these files");
   command->callback([request] { report(*request); });
 }
 
+struct AnnotateRequest {
+  std::string input;
+  std::vector<std::string> files, path_map;
+  AnnotateOptions options;
+};
+
+void annotate(const AnnotateRequest& request) {
+  const Profile profile = read_profile(request.input);
+  const PathMap moved(request.path_map);
+  const Lister lister(profile, moved);
+  const char* gap = "";
+  for (const FileCounts* file : files_named(profile, request.files, moved)) {
+    const Listing listing = lister(*file);
+    write_annotated(moved(file->path), listing, request.options, std::cout << std::exchange(gap, "\n"));
+    // In a long listing, its own notice scrolls away.
+    if (!listing.notice.empty()) warn({listing.notice});
+  }
+  if (profile.files.empty()) warn({"no line was counted"});
+  warn_if_incomplete(profile);
+  flush_output();
+}
+
+void add_annotate(CLI::App& app) {
+  const auto request = std::make_shared<AnnotateRequest>();
+  CLI::App* command = app.add_subcommand("annotate", "Show the source with each line's counts");
+  command->add_option("JSON", request->input, "A counts.json")->required();
+  command->add_option("FILE", request->files, "Sources, by path or by the end of it; by default all");
+  command
+      ->add_option("-C,--context", request->options.context, "Show only so many lines around those that ran")
+      ->check(is_count());
+  command->add_flag("--ops", request->options.each_operation, "Spell out each line's operations");
+  add_path_map(*command, request->path_map);
+  command->callback([request] { annotate(*request); });
+}
+
+struct ExportRequest {
+  std::string input, format, output;
+  std::vector<std::string> path_map;
+};
+
+void export_counts(const ExportRequest& request) {
+  check_distinct({request.input}, request.output);
+  const Profile profile = read_profile(request.input);
+  const PathMap moved(request.path_map);
+  std::ostringstream text;
+  (request.format == "lcov" ? write_lcov : write_callgrind)(profile, moved, text);
+  write_file(request.output, text.view());
+  for (const FileCounts& file : profile.files)
+    if (const std::string notice = read_source(file, moved).notice; !notice.empty()) warn({notice});
+  if (!profile.uncounted.empty()) warn({"the run reached uncounted code, which `report` lists"});
+  warn_if_incomplete(profile);
+}
+
+void add_export(CLI::App& app) {
+  const auto request = std::make_shared<ExportRequest>();
+  CLI::App* command = app.add_subcommand("export", "Write the counts for KCachegrind or a coverage viewer");
+  command->add_option("JSON", request->input, "A counts.json")->required();
+  command->add_option("--format", request->format)->check(CLI::IsMember({"callgrind", "lcov"}))->required();
+  command->add_option("-o,--output", request->output, "The file to write")->required();
+  add_path_map(*command, request->path_map);
+  command->callback([request] { export_counts(*request); });
+}
+
 struct MergeRequest {
-  std::vector<std::string> inputs;
+  std::vector<std::filesystem::path> inputs;
   std::string output;
 };
 
 void merge(const MergeRequest& request) {
-  const Profile sum = merge_profiles({request.inputs.begin(), request.inputs.end()}, request.output);
+  check_distinct(request.inputs, request.output);
+  const Profile sum = merge_profiles(request.inputs);
+  write_profile(sum, request.output);
   warn(sum.warnings);
   if (!sum.complete) warn({"the sum is incomplete: a signal ended at least one of the runs"});
 }
@@ -76,6 +185,8 @@ void add_merge(CLI::App& app) {
 
 void add_view_commands(CLI::App& app, Session&) {
   add_report(app);
+  add_annotate(app);
+  add_export(app);
   add_merge(app);
 }
 

@@ -12,6 +12,8 @@ namespace opcount {
 
 constexpr std::string_view profile_format = "opcount";
 constexpr Count profile_version = 1;
+/// The digest of a file that was counted in more than one version.
+constexpr std::string_view mixed_digest = "mixed";
 
 /// The spellings of an enumeration's values, in their order.
 constexpr auto spellings(Profile::Level) {
@@ -76,25 +78,44 @@ template <> inline constexpr auto fields<Footprint> = rows(
     Field{"atomic", &Footprint::atomic},
     Field{"touched", &Footprint::touched});
 
+template <> inline constexpr auto fields<StatementCounts> = std::tuple_cat(
+    rows(Field{"index", &StatementCounts::index},
+         Field{"depth", &StatementCounts::depth},
+         Field{"text", &StatementCounts::text, Presence::Required},
+         Field{"hits", &StatementCounts::hits}),
+    fields<Counts>);
+
 template <> inline constexpr auto fields<LineCounts> = std::tuple_cat(
     rows(Field{"line", &LineCounts::line, Presence::Required},
          Field{"hits", &LineCounts::hits}),
-    fields<Counts>);
+    fields<Counts>,
+    rows(Field{"statements", &LineCounts::statements}));
 
 template <> inline constexpr auto fields<FileCounts> = rows(
     Field{"path", &FileCounts::path, Presence::Required},
-    Field{"lines", &FileCounts::lines});
+    Field{"digest", &FileCounts::digest},
+    Field{"lines", &FileCounts::lines},
+    Field{"unreached", &FileCounts::unreached});
 
 template <> inline constexpr auto fields<FunctionCounts> = std::tuple_cat(
     rows(Field{"name", &FunctionCounts::name, Presence::Required}),
     fields<Place>,
-    rows(Field{"calls", &FunctionCounts::calls}),
+    rows(Field{"last_line", &FunctionCounts::last_line},
+         Field{"calls", &FunctionCounts::calls}),
     fields<Counts>);
 
 template <> inline constexpr auto fields<Uncounted> = std::tuple_cat(
     fields<Place>,
     rows(Field{"hits", &Uncounted::hits},
          Field{"reason", &Uncounted::reason, Presence::Required}));
+
+template <> inline constexpr auto fields<Saving> = std::tuple_cat(
+    rows(Field{"kernel", &Saving::kernel}),
+    fields<Place>,
+    rows(Field{"kind", &Saving::kind, Presence::Required},
+         Field{"text", &Saving::text, Presence::Required},
+         Field{"operations", &Saving::operations},
+         Field{"bytes", &Saving::bytes}));
 
 template <> inline constexpr auto fields<LineFootprint> = std::tuple_cat(
     fields<Place>,
@@ -115,7 +136,8 @@ template <> inline constexpr auto fields<KernelCounts> = std::tuple_cat(
     fields<Place>,
     rows(Field{"reps", &KernelCounts::reps},
          Field{"launches", &KernelCounts::launches},
-         Field{"iterations", &KernelCounts::iterations}),
+         Field{"iterations", &KernelCounts::iterations},
+         Field{"nanoseconds", &KernelCounts::nanoseconds}),
     fields<Counts>,
     rows(Field{"by_launch", &KernelCounts::by_launch},
          Field{"by_rep", &KernelCounts::by_rep},
@@ -166,6 +188,7 @@ template <> inline constexpr auto fields<Profile> = rows(
     Field{"loops", &Profile::loops},
     Field{"allocations", &Profile::allocations},
     Field{"uncounted", &Profile::uncounted},
+    Field{"advice", &Profile::advice},
     Field{"warnings", &Profile::warnings},
     Field{"shares", &Profile::shares});
 // clang-format on

@@ -5,16 +5,51 @@
 #include <map>
 
 #include "llvm/Support/FileSystem.h"
+#include "profile/fields.h"
 #include "profile/read.h"
 #include "profile/sum.h"
 #include "profile/value_error.h"
-#include "profile/write.h"
 #include "support/error.h"
 
 namespace opcount {
 namespace {
 
 using std::filesystem::path;
+
+Share share_of(const Profile& run, const path& input) {
+  Share share{static_cast<const Work&>(run.totals), input.string(), run.rank, run.complete, {}};
+  share.kernels.reserve(run.kernels.size());
+  for (const KernelCounts& kernel : run.kernels) {
+    share.kernels.push_back({static_cast<const Work&>(kernel), kernel.name, kernel.reps, kernel.by_rep});
+  }
+  return share;
+}
+
+auto order_of(const Share& share) {
+  return std::tie(share.rank, share.name, share.flops, share.bytes_loaded, share.bytes_stored);
+}
+
+void add_warning(Profile& sum, const std::string& warning) {
+  const auto position = std::ranges::lower_bound(sum.warnings, warning);
+  if (position == sum.warnings.end() || *position != warning) sum.warnings.insert(position, warning);
+}
+
+// `merge *.json` can pick up an earlier sum beside its inputs. That is only a warning, because two runs of
+// one program rightly have the same name and figures.
+void warn_of_repeated_shares(Profile& sum) {
+  std::size_t repeats = 0;
+  std::string example;
+  for (std::size_t i = 1; i < sum.shares.size(); ++i) {
+    if (order_of(sum.shares[i - 1]) == order_of(sum.shares[i]) && repeats++ == 0)
+      example = sum.shares[i].name;
+  }
+  if (repeats == 0) return;
+  add_warning(sum, "the share " + example +
+                       " occurs more than once with the same figures: if a merged file was merged "
+                       "with its own inputs, they are counted twice");
+}
+
+}  // namespace
 
 // Compares files, not names, so that a link or another spelling is caught too.
 void check_distinct(const std::vector<path>& inputs, const path& output) {
@@ -36,40 +71,7 @@ void check_distinct(const std::vector<path>& inputs, const path& output) {
   }
 }
 
-Share share_of(const Profile& run, const path& input) {
-  Share share{static_cast<const Work&>(run.totals), input.string(), run.rank, run.complete, {}};
-  share.kernels.reserve(run.kernels.size());
-  for (const KernelCounts& kernel : run.kernels) {
-    share.kernels.push_back({static_cast<const Work&>(kernel), kernel.name, kernel.reps, kernel.by_rep});
-  }
-  return share;
-}
-
-auto order_of(const Share& share) {
-  return std::tie(share.rank, share.name, share.flops, share.bytes_loaded, share.bytes_stored);
-}
-
-// `merge *.json` can pick up an earlier sum beside its inputs. That is only a warning, because two runs of
-// one program rightly have the same name and figures.
-void warn_of_repeated_shares(Profile& sum) {
-  std::size_t repeats = 0;
-  std::string example;
-  for (std::size_t i = 1; i < sum.shares.size(); ++i) {
-    if (order_of(sum.shares[i - 1]) == order_of(sum.shares[i]) && repeats++ == 0)
-      example = sum.shares[i].name;
-  }
-  if (repeats == 0) return;
-  const std::string warning = "the share " + example +
-                              " occurs more than once with the same figures: if a merged file was merged "
-                              "with its own inputs, they are counted twice";
-  const auto position = std::ranges::lower_bound(sum.warnings, warning);
-  if (position == sum.warnings.end() || *position != warning) sum.warnings.insert(position, warning);
-}
-
-}  // namespace
-
-Profile merge_profiles(const std::vector<path>& inputs, const path& output) {
-  check_distinct(inputs, output);
+Profile merge_profiles(const std::vector<path>& inputs) {
   Profile sum;
   for (const path& input : inputs) {
     Profile part = read_profile(input);
@@ -90,7 +92,10 @@ Profile merge_profiles(const std::vector<path>& inputs, const path& output) {
   }
   std::ranges::sort(sum.shares, {}, order_of);
   warn_of_repeated_shares(sum);
-  write_profile(sum, output);
+  for (const FileCounts& file : sum.files) {
+    if (file.digest == mixed_digest)
+      add_warning(sum, file.path + " was counted in more than one version, so its lines may not agree");
+  }
   return sum;
 }
 

@@ -7,9 +7,11 @@
 
 namespace opcount {
 
-/// Reads one input at a time, writes the sum to `output` and returns it. An input that was itself merged
-/// passes its shares on. Throws InputError, and writes nothing, if an input is bad, named twice or the output
-/// itself, if only some inputs have footprints, or if a count overflows.
-Profile merge_profiles(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output);
+/// Throws InputError if an input is missing, is named twice, or is the output.
+void check_distinct(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output);
+
+/// Reads one input at a time. An input that was itself merged passes its shares on. Throws InputError if an
+/// input is bad, if only some inputs have footprints, or if a count overflows.
+Profile merge_profiles(const std::vector<std::filesystem::path>& inputs);
 
 }  // namespace opcount

@@ -60,24 +60,45 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+/// A piece of a macro's expansion. Its counts are a part of its line's.
+struct StatementCounts : Counts {
+  unsigned index = 0;
+  unsigned depth = 0;
+  std::string text;
+  Count hits = 0;
+};
+
 struct LineCounts : Counts {
   unsigned line = 0;
   Count hits = 0;
+  std::vector<StatementCounts> statements;
 };
 
 struct FileCounts {
   std::string path;
+  std::optional<std::string> digest;
   std::vector<LineCounts> lines;
+  std::vector<unsigned> unreached;
 };
 
 struct FunctionCounts : Place, Counts {
   std::string name;
+  std::optional<unsigned> last_line;
   Count calls = 0;
 };
 
 struct Uncounted : Place {
   Count hits = 0;
   std::string reason;
+};
+
+/// Work that the source could do without.
+struct Saving : Place {
+  std::string kernel;  ///< Empty in a run without kernels.
+  std::string kind;
+  std::string text;
+  Count operations = 0;
+  Count bytes = 0;
 };
 
 struct LineFootprint : Place {
@@ -101,6 +122,7 @@ struct KernelCounts : Place, Counts {
   Count reps = 0;
   Count launches = 0;
   Count iterations = 0;
+  Count nanoseconds = 0;
   Footprint by_launch;
   Footprint by_rep;
   std::vector<LineFootprint> lines;
@@ -157,6 +179,7 @@ struct Profile {
   std::vector<LoopCounts> loops;
   Allocations allocations;
   std::vector<Uncounted> uncounted;
+  std::vector<Saving> advice;
   std::vector<std::string> warnings;
   std::vector<Share> shares;  ///< Empty unless the profile was merged.
 

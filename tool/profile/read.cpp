@@ -40,8 +40,6 @@ void read(const Json& json, Number& number) {
   number = json.get<Number>();
 }
 
-void read(const Json& json, std::optional<unsigned>& number) { read(json, number.emplace()); }
-
 void read(const Json& json, bool& flag) {
   if (!json.is_boolean()) reject(json, "true or false");
   flag = json.get<bool>();
@@ -50,6 +48,11 @@ void read(const Json& json, bool& flag) {
 void read(const Json& json, std::string& text) {
   if (!json.is_string()) reject(json, "a string");
   json.get_to(text);
+}
+
+template <class Value>
+void read(const Json& json, std::optional<Value>& value) {
+  read(json, value.emplace());
 }
 
 template <class Enum>

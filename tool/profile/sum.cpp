@@ -11,10 +11,15 @@ namespace {
 
 // The members that tell an entry from the others in its list, in the order that sorts the list.
 auto identity(const std::string& text) { return std::tie(text); }
+auto identity(const unsigned& line) { return std::tie(line); }
 auto identity(const Place& place) { return std::tie(place.file, place.line); }
 auto identity(const OpCount& entry) { return std::tie(entry.type, entry.op); }
 auto identity(const FileCounts& file) { return std::tie(file.path); }
 auto identity(const LineCounts& line) { return std::tie(line.line); }
+auto identity(const StatementCounts& entry) { return std::tie(entry.index, entry.depth, entry.text); }
+auto identity(const Saving& entry) {
+  return std::tie(entry.kernel, entry.file, entry.line, entry.kind, entry.text);
+}
 auto identity(const FunctionCounts& entry) { return std::tie(entry.file, entry.line, entry.name); }
 auto identity(const KernelCounts& kernel) { return std::tie(kernel.name); }
 auto identity(const ArrayFootprint& entry) {
@@ -25,6 +30,8 @@ auto identity(const Uncounted& entry) { return std::tie(entry.file, entry.line, 
 
 template <ProfileRecord Record>
 void add(Record& sum, const Record& part);
+void add(FileCounts& sum, const FileCounts& part);
+void add(FunctionCounts& sum, const FunctionCounts& part);
 void add(KernelCounts& sum, const KernelCounts& part);
 
 void add(Count& sum, Count part) {
@@ -39,6 +46,10 @@ void add(unsigned& sum, unsigned part) { sum = part; }
 void add(bool& complete, bool part) { complete = complete && part; }
 void add(Profile::Level& sum, Profile::Level part) { sum = std::min(sum, part); }
 void add(LoopCounts::Role& sum, LoopCounts::Role part) { sum = std::max(sum, part); }
+
+void add(std::optional<std::string>& digest, const std::optional<std::string>& part) {
+  if (part) digest = !digest || digest == part ? *part : std::string(mixed_digest);
+}
 
 // Ranks and shares describe one run, and have no sum.
 void add(std::optional<unsigned>&, const std::optional<unsigned>&) {}
@@ -84,6 +95,19 @@ template <ProfileRecord Record>
 void add(Record& sum, const Record& part) {
   for_each_field<Record>(
       [&](const auto& field) { under_key(field.key, [&] { add(sum.*field.member, part.*field.member); }); });
+}
+
+void add(FileCounts& sum, const FileCounts& part) {
+  add<FileCounts>(sum, part);
+  std::erase_if(sum.unreached, [&](unsigned line) {
+    const auto counted = std::ranges::lower_bound(sum.lines, line, {}, &LineCounts::line);
+    return counted != sum.lines.end() && counted->line == line;
+  });
+}
+
+void add(FunctionCounts& sum, const FunctionCounts& part) {
+  add<FunctionCounts>(sum, part);
+  sum.last_line = std::max(sum.last_line, part.last_line);
 }
 
 // One name may be marked in several places. Keeping the least makes the order of the parts immaterial.

@@ -16,11 +16,14 @@ void write(OStream& out, const Record& record);
 
 void write(OStream& out, std::integral auto number) { out.value(number); }
 
-void write(OStream& out, const std::optional<unsigned>& number) { out.value(*number); }
-
 // A share's name comes from the command line, so it need not be UTF-8.
 void write(OStream& out, std::string_view text) {
   out.value(llvm::json::isUTF8(text) ? std::string(text) : llvm::json::fixUTF8(text));
+}
+
+template <class Value>
+void write(OStream& out, const std::optional<Value>& value) {
+  write(out, *value);
 }
 
 template <class Enum>
@@ -50,7 +53,10 @@ void write(OStream& out, const std::vector<Entry>& entries) {
 
 bool is_left_out(const auto&) { return false; }
 bool is_left_out(Count count) { return count == 0; }
-bool is_left_out(const std::optional<unsigned>& number) { return !number; }
+template <class Value>
+bool is_left_out(const std::optional<Value>& value) {
+  return !value;
+}
 bool is_left_out(const Footprint& footprint) { return footprint.moved() == 0 && footprint.touched == 0; }
 bool is_left_out(const Allocations& allocations) {
   return allocations.count == 0 && allocations.bytes == 0 && allocations.places.empty();

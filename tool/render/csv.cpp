@@ -1,22 +1,15 @@
 #include "render/csv.h"
 
-#include <functional>
-
 #include "llvm/ADT/StringExtras.h"
 #include "profile/printable.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
+#include "render/suite_columns.h"
 
 namespace opcount {
 namespace {
 
 constexpr int csv_decimals = 6;
-
-struct PerRepColumn {
-  std::string name;
-  std::function<WideCount(const KernelCounts&)> total;
-  bool measured = true;
-};
 
 std::string text_cell(std::string_view raw) {
   std::string text = printable(raw);
@@ -26,64 +19,37 @@ std::string text_cell(std::string_view raw) {
   return '"' + llvm::join(llvm::split(text, '"'), "\"\"") + '"';
 }
 
-void add_footprint_columns(std::vector<PerRepColumn>& columns, const std::string& prefix,
-                           Footprint KernelCounts::* footprint, bool measured) {
-  const auto add = [&](const char* suffix, auto figure) {
-    columns.push_back({prefix + suffix,
-                       [=](const KernelCounts& kernel) { return std::invoke(figure, kernel.*footprint); },
-                       measured});
-  };
-  add("Touched", &Footprint::touched);
-  add("", &Footprint::moved);
-  add("Read", &Footprint::read);
-  add("Written", &Footprint::written);
-  add("AtomicModifyWritten", &Footprint::atomic);
-}
-
-void add_type_columns(std::vector<PerRepColumn>& columns, const std::string& type, const OpCounts& used) {
-  const auto add = [&](const std::string& name, const std::vector<std::string>& summed) {
-    columns.push_back({type + "_" + name, [=](const KernelCounts& kernel) {
-                         WideCount sum = 0;
-                         for (const std::string& op : summed) sum += count_of(kernel.ops, type, op);
-                         return sum;
-                       }});
-  };
-  add("ops", operations_between("add", "bit_rsh"));
-  // Operators always have a column, so that scripts find a zero there. Math calls are too many for that.
-  const std::vector<std::string> standing = operations_between("add", "abs");
-  for (const std::string& op : standing) add(op, {op});
-  for (const std::string& op : operations_in(used)) {
-    if (!llvm::is_contained(standing, op) && count_of(used, type, op) != 0) add(op, {op});
-  }
-}
-
-std::vector<PerRepColumn> columns_of(const Profile& profile) {
-  std::vector<PerRepColumn> columns = {{"Iterations", &KernelCounts::iterations},
-                                       {"Kernels", &KernelCounts::launches},
-                                       {"FLOPS", &KernelCounts::flops}};
-  add_footprint_columns(columns, "LoopBytes", &KernelCounts::by_launch, profile.has_memory());
-  add_footprint_columns(columns, "Bytes", &KernelCounts::by_rep, profile.has_memory());
-
+std::vector<SuiteColumn> columns_of(const Profile& profile) {
+  std::vector<SuiteColumn> columns = standing_columns();
   OpCounts used;
   for (const KernelCounts& kernel : profile.kernels) llvm::append_range(used, kernel.ops);
-  add_type_columns(columns, "fp64", used);
-  for (const std::string& type : types_in(used)) {
-    if (type != "fp64") add_type_columns(columns, type, used);
-  }
+  const auto add_type = [&](const std::string& type) {
+    // Operators always have a column, so that scripts find a zero there. Math calls are too many for that.
+    std::vector<std::string> ops = operations_between("add", "abs");
+    for (const std::string& op : operations_in(used))
+      if (!llvm::is_contained(ops, op) && count_of(used, type, op) != 0) ops.push_back(op);
+    llvm::append_range(columns, type_columns(type, ops));
+  };
+  add_type("fp64");
+  for (const std::string& type : types_in(used))
+    if (type != "fp64") add_type(type);
   return columns;
 }
 
 }  // namespace
 
 void render_csv(const Profile& profile, std::ostream& out) {
-  const std::vector<PerRepColumn> columns = columns_of(profile);
+  const std::vector<SuiteColumn> columns = columns_of(profile);
   out << "Kernels,Reps";
-  for (const PerRepColumn& column : columns) out << ',' << text_cell(column.name + "/rep");
+  for (const SuiteColumn& column : columns) out << ',' << text_cell(column.name + "/rep");
   out << '\n';
   for (const KernelCounts& kernel : profile.kernels) {
     out << text_cell(kernel.name) << ',' << kernel.reps;
-    for (const PerRepColumn& column : columns) {
-      out << ',' << (column.measured ? quotient(column.total(kernel), kernel.reps, csv_decimals) : "");
+    for (const SuiteColumn& column : columns) {
+      out << ','
+          << (profile.has_memory() || !column.is_footprint
+                  ? quotient(column.total(kernel), kernel.reps, csv_decimals)
+                  : "");
     }
     out << '\n';
   }

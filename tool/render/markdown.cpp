@@ -55,9 +55,9 @@ void write(std::ostream& out, const Table& table) {
 
 }  // namespace
 
-void render_markdown(const Profile& profile, std::ostream& out, const ReportOptions& options) {
+void write_markdown(const Document& document, std::ostream& out) {
   const char* gap = "";
-  for (const Block& block : compose_report(profile, options)) {
+  for (const Block& block : document) {
     out << gap;
     std::visit([&](const auto& each) { write(out, each); }, block);
     gap = "\n";

@@ -1,11 +1,11 @@
-// The report as GitHub-flavoured Markdown. Nothing is shortened to fit a width.
+// A document as GitHub-flavoured Markdown. Nothing is shortened to fit a width.
 #pragma once
 #include <ostream>
 
-#include "render/report.h"
+#include "render/document.h"
 
 namespace opcount {
 
-void render_markdown(const Profile& profile, std::ostream& out, const ReportOptions& options = {});
+void write_markdown(const document::Document& document, std::ostream& out);
 
 }  // namespace opcount

@@ -41,4 +41,14 @@ std::string grouped(WideCount dividend, WideCount divisor) {
   return text;
 }
 
+std::string counted(WideCount count, const std::string& noun) {
+  return grouped(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string percent(WideCount part, WideCount whole) {
+  return whole == 0 ? "" : quotient(100 * part, whole, 1) + "%";
+}
+
+Count divisor_of(const KernelCounts& kernel) { return std::max<Count>(kernel.reps, 1); }
+
 }  // namespace opcount

@@ -14,4 +14,13 @@ std::string quotient(WideCount dividend, WideCount divisor, int decimals);
 /// As `quotient`, for people to read: "1,234.33".
 std::string grouped(WideCount dividend, WideCount divisor = 1);
 
+/// "1 rep", "2,000 reps".
+std::string counted(WideCount count, const std::string& noun);
+
+/// "12.5%". Empty if the whole is zero.
+std::string percent(WideCount part, WideCount whole);
+
+/// Its reps. A kernel without any has its counts shown whole, rather than not at all.
+Count divisor_of(const KernelCounts& kernel);
+
 }  // namespace opcount

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "opcount/vocabulary.h"
+#include "render/numbers.h"
 
 namespace opcount {
 namespace {
@@ -40,6 +42,25 @@ Count count_of(const OpCounts& ops, std::string_view type, std::string_view op) 
   const auto found =
       std::ranges::find_if(ops, [&](const OpCount& entry) { return entry.type == type && entry.op == op; });
   return found == ops.end() ? 0 : found->count;
+}
+
+std::string spelt_out(const OpCounts& ops) {
+  const std::vector<std::string> operations = operations_in(ops);
+  std::string text;
+  for (const std::string& type : types_in(ops)) {
+    text += (text.empty() ? "" : "; ") + type;
+    const char* separator = ": ";
+    for (const std::string& op : operations)
+      if (const Count count = count_of(ops, type, op))
+        text += std::exchange(separator, ", ") + grouped(count) + " " + op;
+  }
+  return text;
+}
+
+std::vector<std::string> all_types() { return {std::begin(known_types), std::end(known_types)}; }
+
+std::vector<std::string> all_operations() {
+  return {std::begin(known_operations), std::end(known_operations)};
 }
 
 }  // namespace opcount

@@ -17,4 +17,11 @@ std::vector<std::string> operations_between(std::string_view first, std::string_
 
 Count count_of(const OpCounts& ops, std::string_view type, std::string_view op);
 
+/// "fp64: 1,000 add, 2,000 load; ptr: 3,000 add".
+std::string spelt_out(const OpCounts& ops);
+
+/// The whole vocabulary.
+std::vector<std::string> all_types();
+std::vector<std::string> all_operations();
+
 }  // namespace opcount

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <tuple>
 
 #include "profile/fields.h"
@@ -9,6 +10,7 @@
 #include "render/op_table.h"
 #include "render/short_paths.h"
 #include "render/spread.h"
+#include "render/tips.h"
 
 namespace opcount {
 namespace {
@@ -17,17 +19,6 @@ using namespace document;
 
 Column name_column(std::string title) { return {std::move(title), Column::Kind::Name}; }
 Column path_column(std::string title) { return {std::move(title), Column::Kind::Path}; }
-
-std::string counted(WideCount count, const std::string& noun) {
-  return grouped(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
-std::string percent(WideCount part, WideCount whole) {
-  return whole == 0 ? "" : quotient(100 * part, whole, 1) + "%";
-}
-
-/// A kernel without reps has its counts shown whole, rather than not at all.
-Count divisor_of(const KernelCounts& kernel) { return std::max<Count>(kernel.reps, 1); }
 
 Table operation_mix(std::string title, const OpCounts& ops, Count divisor) {
   const std::vector<std::string> types = types_in(ops);
@@ -81,6 +72,7 @@ class Composer {
     add_functions();
     add_lines();
     add_allocations();
+    add_advice();
     add_section("Uncounted: this ran, but is missing from the counts",
                 uncounted_list("", profile_.uncounted));
     add_section("Warnings", List{"", profile_.warnings});
@@ -173,6 +165,8 @@ class Composer {
     add_section("Kernel " + kernel.name + (kernel.file.empty() ? "" : " at " + place_(kernel)) +
                     (kernel.reps == 0 ? ", with no rep to divide by" : ", per rep"),
                 kernel_figures(kernel));
+    if (options_.beside_kernel)
+      std::ranges::move(options_.beside_kernel(kernel), std::back_inserter(document_));
     if (profile_.has_memory()) add(kernel_footprints(kernel));
     add(operation_mix("operation", kernel.ops, divisor_of(kernel)));
     if (profile_.has_memory()) add_footprint_rankings(kernel);
@@ -251,10 +245,13 @@ class Composer {
 
   void add_functions() {
     add_section(
-        "Hottest functions, by their own operations",
+        "Hottest functions, by their own " + std::string(name_of(options_.rank_by)),
         ranking(
             {name_column("function"), path_column("at"), {"calls"}, {"operations"}, {"flops"}, {"bytes"}},
-            profile_.functions, [](const FunctionCounts& function) { return function.operations(); },
+            profile_.functions,
+            [&](const FunctionCounts& function) {
+              return measure(options_.rank_by, function, function.calls);
+            },
             [&](const FunctionCounts& function) {
               return Row{function.name,           place_(function),
                          grouped(function.calls), grouped(function.operations()),
@@ -270,14 +267,15 @@ class Composer {
     std::vector<FileLine> lines;
     for (const FileCounts& file : profile_.files) {
       for (const LineCounts& line : file.lines) {
-        if (!line.ops.empty()) lines.push_back({&file, &line});
+        if (measure(options_.rank_by, line, line.hits) != 0) lines.push_back({&file, &line});
       }
     }
     add_section(
-        "Hottest lines, by operations",
+        "Hottest lines, by " + std::string(name_of(options_.rank_by)),
         ranking(
             {path_column("line"), {"hits"}, {"operations"}, {"flops"}, {"bytes loaded"}, {"bytes stored"}},
-            lines, [](const FileLine& line) { return line.counts->operations(); },
+            lines,
+            [&](const FileLine& line) { return measure(options_.rank_by, *line.counts, line.counts->hits); },
             [&](const FileLine& line) {
               const LineCounts& counts = *line.counts;
               return Row{place_({line.file->path, counts.line}), grouped(counts.hits),
@@ -297,6 +295,17 @@ class Composer {
         [&](const AllocationPlace& place) {
           return Row{place_(place), grouped(place.count), grouped(place.bytes)};
         }));
+  }
+
+  void add_advice() {
+    const std::vector<Tip> tips = tips_of(profile_);
+    const std::size_t shown = options_.top == 0 ? tips.size() : std::min(options_.top, tips.size());
+    List list;
+    for (const Tip& tip : std::span(tips).first(shown))
+      list.items.push_back(place_(*tip.saving) + ": " + tip.saving->text + ". " + tip.gain);
+    add_section("Advice, the largest gain first", std::move(list));
+    if (shown < tips.size())
+      document_.emplace_back(Paragraph{"and " + grouped(tips.size() - shown) + " more"});
   }
 
   const Profile& profile_;

@@ -1,6 +1,8 @@
 // Profile -> what the report says, for the text and Markdown formats alike.
 #pragma once
-#include "profile/profile.h"
+#include <functional>
+
+#include "profile/selection.h"
 #include "render/document.h"
 
 namespace opcount {
@@ -8,6 +10,10 @@ namespace opcount {
 struct ReportOptions {
   /// The most rows in a ranking, or 0 for all. Kernels, warnings and what was uncounted are never cut.
   std::size_t top = 10;
+  /// What ranks functions and lines.
+  Measure rank_by = Measure::Operations;
+  /// Further blocks for a kernel's section. May be empty.
+  std::function<document::Document(const KernelCounts&)> beside_kernel = {};
 };
 
 document::Document compose_report(const Profile& profile, const ReportOptions& options);

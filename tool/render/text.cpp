@@ -150,9 +150,9 @@ void write(std::ostream& out, const Table& table) {
 
 }  // namespace
 
-void render_text(const Profile& profile, std::ostream& out, const ReportOptions& options) {
+void write_text(const Document& document, std::ostream& out) {
   bool wants_gap = false;
-  for (const Block& block : compose_report(profile, options)) {
+  for (const Block& block : document) {
     if (wants_gap) out << '\n';
     std::visit([&](const auto& each) { write(out, each); }, block);
     wants_gap = !std::holds_alternative<Heading>(block);

@@ -1,4 +1,4 @@
-// The report for a terminal of 110 columns.
+// A document for a terminal of 110 columns.
 #pragma once
 #include <ostream>
 
@@ -6,6 +6,10 @@
 
 namespace opcount {
 
-void render_text(const Profile& profile, std::ostream& out, const ReportOptions& options = {});
+void write_text(const document::Document& document, std::ostream& out);
+
+inline void render_text(const Profile& profile, std::ostream& out) {
+  write_text(compose_report(profile, {}), out);
+}
 
 }  // namespace opcount
