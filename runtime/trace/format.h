@@ -90,7 +90,6 @@ enum class Code : unsigned {
 
 /// How to read an operand's 64 bits.
 enum class Operand : unsigned { None, Signed, Unsigned, Floating, Pointer };
-inline constexpr unsigned most_operands = 3;
 
 /// An operation has the kinds of its operands in one number, an octal digit each, the first lowest.
 constexpr Operand operand_in(std::uint64_t kinds, unsigned position) {

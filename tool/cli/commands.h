@@ -21,4 +21,6 @@ void add_instrument_commands(CLI::App& app, Session& session);
 /// The commands that read counts.json.
 void add_view_commands(CLI::App& app, Session& session);
 
+void add_trace_command(CLI::App& app);
+
 }  // namespace opcount

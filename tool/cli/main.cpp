@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   opcount::add_instrument_commands(app, session);
   opcount::add_view_commands(app, session);
+  opcount::add_trace_command(app);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
