@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "trace/hooks.h"
+
 namespace opcount::runtime {
 namespace {
 
@@ -127,7 +129,9 @@ Json allocations(const std::map<Line, Requests>& places) {
 std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<unsigned> rank) {
   Json top = {{"format", "opcount"},
               {"version", 1},
-              {"level", snapshot.footprints ? "memory" : "ops"},
+              {"level", trace::is_on()        ? "trace"
+                        : snapshot.footprints ? "memory"
+                                              : "ops"},
               {"complete", complete}};
   if (rank) top["rank"] = *rank;
   top["totals"] = with_counts(Json::object(), snapshot.totals);
