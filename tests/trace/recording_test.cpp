@@ -79,7 +79,11 @@ int main() { return scale_k(a) != -1.6875; })",
 
 TEST_F(TraceRecording, LimitsAreReportedAndLeaveTheCountsExact) {
   record(scatter);
-  const auto counted = [&] { return Counts(Json::parse(read("counts.json"))).kernel("scatter_k"); };
+  const auto counted = [&] {
+    Figures figures = Counts(Json::parse(read("counts.json"))).kernel("scatter_k");
+    figures.erase("nanoseconds");
+    return figures;
+  };
   const Figures counts = counted();
   const auto run_with = [&](const std::string& settings) {
     const Outcome outcome = run(settings + " ./program");
