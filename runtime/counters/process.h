@@ -1,5 +1,6 @@
 // Everything that the process has counted, and the lock that guards it.
 #pragma once
+#include <array>
 #include <atomic>
 #include <list>
 #include <map>
@@ -50,6 +51,8 @@ class Process {
 
   std::mutex mutex;
   std::vector<std::unique_ptr<Unit>> units;
+  /// For each slot of `__opcount_dirty`, the units and first counters of the chunks that flag it.
+  std::array<std::vector<std::pair<unsigned, unsigned>>, __opcount_slots> chunks;
   std::list<Thread> threads;
   std::map<std::string, Kernel> kernels;
   TeamFrames team_frames;

@@ -3,11 +3,15 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "counters/process.h"
+#include "output/signals.h"
 #include "trace/hooks.h"
 
 __thread int __opcount_wanted;
+__thread __opcount_flag __opcount_dirty[__opcount_slots];
 
 namespace opcount::runtime {
 namespace {
@@ -15,19 +19,14 @@ namespace {
 // The units give their counters a type of their own.
 using Counter [[gnu::may_alias]] = std::uint64_t;
 
-constexpr std::size_t chunk = 64;
-constexpr std::uint64_t zero_chunk[chunk] = {};
+constexpr std::size_t chunk = __opcount_chunk;
 
 // The owner may be counting. An aligned 64-bit word is read whole, and a step missed now is seen next time.
-[[gnu::no_sanitize_thread]] bool differ(const Counter* counters, const std::uint64_t* seen,
-                                        std::size_t size) {
-  std::uint64_t difference = 0;
-  for (std::size_t at = 0; at < size; ++at) difference |= counters[at] ^ seen[at];
-  return difference != 0;
-}
-
-[[gnu::no_sanitize_thread]] Range run_of(const __opcount_cursor& cursor) {
-  return {cursor.__begin, cursor.__end};
+[[gnu::no_sanitize_thread]] std::uint32_t changes_in(const Counter* counters, const std::uint64_t* seen,
+                                                     std::size_t size) {
+  std::uint32_t changed = 0;
+  for (std::size_t at = size; at-- > 0;) changed = 2 * changed + (counters[at] != seen[at]);
+  return changed;
 }
 
 }  // namespace
@@ -53,11 +52,13 @@ Range stack_of(pthread_t thread) {
 void Thread::locate() {
   if (!wanted_) {
     wanted_ = &__opcount_wanted;
+    dirty_ = __opcount_dirty;
     if (stack.end == 0) stack = stack_of(pthread_self());
     publish_wanted_loops();
   }
   const auto& units = process().units;
   banks.resize(units.size());
+  std::memset(dirty_, 1, __opcount_slots);
   for (; located_units_ < units.size(); ++located_units_) {
     const __opcount_unit* code = units[located_units_]->code();
     if (!code) continue;
@@ -121,22 +122,43 @@ void Thread::publish_wanted_loops() {
 }
 
 template <class Visit>
+void Thread::for_each_change(unsigned unit, std::size_t first, Visit visit) {
+  static constexpr std::uint64_t zeros[chunk] = {};
+  if (unit >= banks.size() || first >= banks[unit].size) return;
+  Bank& bank = banks[unit];
+  if (!bank.seen.empty() && bank.seen.size() < bank.size) bank.seen.resize(bank.size);
+  std::uint32_t changed =
+      changes_in(static_cast<const Counter*>(bank.counters) + first,
+                 bank.seen.empty() ? zeros : &bank.seen[first], std::min(chunk, bank.size - first));
+  if (changed != 0 && bank.seen.empty()) bank.seen.resize(bank.size);
+  for (; changed != 0; changed &= changed - 1) {
+    const std::size_t counter = first + std::countr_zero(changed);
+    const std::uint64_t steps = bank.read(counter) - bank.seen[counter];
+    bank.seen[counter] += steps;
+    visit(*process().units[unit], counter, steps);
+  }
+}
+
+template <class Visit>
 void Thread::for_each_change(Visit visit) {
-  for (std::size_t unit = 0; unit < banks.size(); ++unit) {
-    Bank& bank = banks[unit];
-    if (!bank.seen.empty()) bank.seen.resize(bank.size);
-    for (std::size_t first = 0; first < bank.size; first += chunk) {
-      const std::size_t size = std::min(chunk, bank.size - first);
-      const std::uint64_t* seen = bank.seen.empty() ? zero_chunk : &bank.seen[first];
-      if (!differ(static_cast<const Counter*>(bank.counters) + first, seen, size)) continue;
-      bank.seen.resize(bank.size);
-      for (std::size_t counter = first; counter < first + size; ++counter) {
-        const std::uint64_t steps = bank.read(counter) - bank.seen[counter];
-        if (steps == 0) continue;
-        bank.seen[counter] += steps;
-        visit(*process().units[unit], counter, steps);
-      }
-    }
+  // The wrappers flag no slot, and a thread that was interrupted may not have flagged its own yet.
+  const std::size_t scanned_whole = Process::frozen ? banks.size() : std::min<std::size_t>(banks.size(), 1);
+  for (unsigned unit = 0; unit < scanned_whole; ++unit)
+    for (std::size_t first = 0; first < banks[unit].size; first += chunk) for_each_change(unit, first, visit);
+  if (Process::frozen || !dirty_) return;
+
+  constexpr std::size_t word_bytes = sizeof(std::uint64_t), block_bytes = 8 * word_bytes;
+  for (std::size_t block = 0; block < __opcount_slots; block += block_bytes) {
+    std::uint64_t words[block_bytes / word_bytes], any = 0;
+    std::memcpy(words, dirty_ + block, block_bytes);
+    for (const std::uint64_t word : words) any |= word;
+    if (any == 0) continue;
+    std::memset(dirty_ + block, 0, block_bytes);
+    for (std::size_t word = 0; word < std::size(words); ++word)
+      for (std::uint64_t flags = words[word]; flags != 0; flags &= flags - 1)
+        for (const auto& [unit, first] :
+             process().chunks[block + word * word_bytes + std::countr_zero(flags) / 8])
+          for_each_change(unit, first, visit);
   }
 }
 
@@ -161,27 +183,21 @@ void Thread::discard_counts() {
   for_each_change([](Unit&, std::size_t, std::uint64_t) {});
 }
 
-Site& Thread::learn_site(Unit& unit, unsigned site, __opcount_cursor* cursor) {
+Site& Thread::learn_site(Unit& unit, unsigned site, __opcount_cursor& cursor) {
   const Table::Site& entry = unit.table().sites[site];
   const LineId line = process().id_of(unit.line_at(entry.place));
-  return grown_at(banks[unit.index()].sites, site) = {cursor, &pending_[line], line, entry.mode};
+  has_sites_ = true;
+  return *(grown_at(banks[unit.index()].sites, site) =
+               std::make_unique<Site>(cursor, line, entry.mode, pending_, windows_));
 }
 
 void Thread::close_sites(bool keep_bytes) {
-  const bool is_running = runs_on();
-  for (const auto& [unit, index] : open_sites_) {
-    Site& site = banks[unit].sites[index];
-    if (keep_bytes) site.pending->add(run_of(*site.cursor), site.mode);
-    if (is_running) continue;
-    *site.cursor = {};
-    site.open = false;
-  }
-  for (const auto& [unit, index] : open_sites_) {
-    const Site& site = banks[unit].sites[index];
-    if (keep_bytes && !site.pending->empty()) hand_over(site.line, *site.pending);
-    site.pending->clear();
-  }
+  if (open_sites_.empty()) return;
+  const bool is_running = runs_on(), was_interrupted = Process::frozen && is_handling_signal();
+  for (Site* site : open_sites_) is_running ? site->copy_out() : site->close(was_interrupted);
   if (!is_running) open_sites_.clear();
+  if (keep_bytes) add_touches(pending_, frames_);
+  pending_.clear();
 }
 
 void Thread::hand_over_bytes() { close_sites(!frames_.empty()); }
@@ -191,12 +207,12 @@ void Thread::start_from_zero() {
   close_sites(false);
   for (Frame& frame : frames_) {
     if (frame.rep) {
-      frame.rep->lines.clear();
+      frame.rep->touches.clear();
       continue;
     }
     frame.iterations_before = iterations_of(*frame.launch);
     frame.launch->iterations = 0;
-    for (Launch::Share& share : frame.launch->shares) share.footprint.clear();
+    for (Launch::Share& share : frame.launch->shares) share.touches.clear();
   }
 }
 
@@ -208,32 +224,10 @@ void Thread::forget(const Unit& unit) {
   if (unit.index() >= banks.size()) return;
   hand_over_counts();
   hand_over_bytes();
-  std::erase_if(open_sites_, [&](const auto& site) { return site.first == unit.index(); });
   Bank& bank = banks[unit.index()];
+  for (const auto& site : bank.sites) std::erase(open_sites_, site.get());
   bank.size = 0;
   bank.seen = {};
-}
-
-void Thread::hand_over(LineId line, const Footprint& bytes) {
-  const auto add_to = [&](const Rep& rep, Footprint& target) {
-    for (const Footprint::Page& page : bytes.pages()) {
-      const Range* around = process().stack_in(page.range());
-      if (!around) {
-        target.add(page);
-        continue;
-      }
-      target.add_within(page, {page.start, around->begin});
-      target.add_within(page, {around->end, page.range().end});
-      for (const Block& array : rep.local_arrays) target.add_within(page, array.range);
-    }
-  };
-  for (const Frame& frame : frames_) {
-    if (frame.rep) {
-      add_to(*frame.rep, frame.rep->lines[line]);
-    } else if (frame.launch->role != LoopRole::Steps) {
-      for (Launch::Share& share : frame.launch->shares) add_to(*share.rep, share.footprint);
-    }
-  }
 }
 
 }  // namespace opcount::runtime

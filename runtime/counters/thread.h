@@ -4,26 +4,17 @@
 
 #include <atomic>
 #include <memory>
-#include <unordered_map>
 #include <vector>
 
 #include "counters/unit.h"
 #include "counters/wrapper_bank.h"
 #include "kernels/frames.h"
+#include "memory/site.h"
 
 namespace opcount::runtime {
 
 /// Calls malloc.
 Range stack_of(pthread_t thread);
-
-/// An access site, as one thread uses it.
-struct Site {
-  __opcount_cursor* cursor = nullptr;  ///< Null until the site's first miss.
-  Footprint* pending = nullptr;
-  LineId line = 0;
-  AccessMode mode{};
-  bool open = false;  ///< Its cursor has been set since the last hand-over.
-};
 
 /// One thread's part of one unit. Counters only grow, so another thread may read them at any time.
 struct Bank {
@@ -31,7 +22,7 @@ struct Bank {
   std::size_t size = 0;             ///< 0 if the unit is not loaded.
   std::vector<std::uint64_t> seen;  ///< The counters as last handed over; empty while all are zero.
   __opcount_cursor* cursors = nullptr;
-  std::vector<Site> sites;
+  std::vector<std::unique_ptr<Site>> sites;  ///< Null until its first turn.
 
   std::uint64_t read(std::size_t counter) const;
 };
@@ -64,17 +55,17 @@ class Thread {
   void zero_counters();
   /// Before the unit's memory goes away.
   void forget(const Unit& unit);
-  bool has_sites() const { return !pending_.empty(); }
+  bool has_sites() const { return has_sites_; }
 
-  /// The site, if it is ready for `open`. Needs no lock on the thread itself, nor does `open`.
+  /// Null if it is not learnt yet. Needs no lock on the thread itself, nor does `opened`.
   Site* known_site(unsigned unit, unsigned site) {
-    if (unit >= banks.size() || site >= banks[unit].sites.size()) return nullptr;
-    return banks[unit].sites[site].cursor ? &banks[unit].sites[site] : nullptr;
+    return unit < banks.size() && site < banks[unit].sites.size() ? banks[unit].sites[site].get() : nullptr;
   }
-  Site& learn_site(Unit& unit, unsigned site, __opcount_cursor* cursor);
-  void open(Site& site, unsigned unit, unsigned index) {
-    if (!site.open) open_sites_.emplace_back(unit, index);
-    site.open = true;
+  Site& learn_site(Unit& unit, unsigned site, __opcount_cursor& cursor);
+  /// For a site that is about to take bytes.
+  Site& opened(Site& site) {
+    if (!site.is_open()) open_sites_.push_back(&site);
+    return site;
   }
 
   const unsigned number;
@@ -94,17 +85,21 @@ class Thread {
  private:
   template <class Visit>
   void for_each_change(Visit visit);
+  template <class Visit>
+  void for_each_change(unsigned unit, std::size_t first, Visit visit);
   /// A frozen thread still runs its probes, so what those use may be read but not changed.
   bool runs_on() const;
   void close_sites(bool keep_bytes);
-  void hand_over(LineId line, const Footprint& bytes);
   std::uint64_t iterations_of(const Launch& launch) const;
 
   std::vector<Frame> frames_;
   int* wanted_ = nullptr;
   std::size_t located_units_ = 0;
-  std::vector<std::pair<unsigned, unsigned>> open_sites_;
-  std::unordered_map<LineId, Footprint> pending_;
+  __opcount_flag* dirty_ = nullptr;
+  bool has_sites_ = false;
+  std::vector<Site*> open_sites_;
+  Touches pending_;
+  Window::Siblings windows_;
 };
 
 }  // namespace opcount::runtime

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "memory/measure.h"
 #include "opcount/abi.h"
 #include "table/table.h"
 
@@ -30,6 +31,7 @@ struct Line {
 struct LoopRecord {
   std::uint64_t launches = 0;
   bool ran_as_steps = false;
+  Measurer measurer;
 };
 
 class Unit {

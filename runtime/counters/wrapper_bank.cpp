@@ -54,7 +54,7 @@ unsigned position_of(const WrapperBank::Key& key) {
   grown_at(own.counters, position);
   thread.banks.front().counters = own.counters.data();
   thread.banks.front().size = own.counters.size();
-  if (key.bytes != 0) thread.learn_site(process().wrapper_unit(), position, &own.cursors.emplace_back());
+  if (key.bytes != 0) thread.learn_site(process().wrapper_unit(), position, own.cursors.emplace_back());
   return position;
 }
 

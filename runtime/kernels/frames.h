@@ -14,15 +14,11 @@
 
 namespace opcount::runtime {
 
-/// A line of source, numbered across all units.
-using LineId = unsigned;
-
-struct KernelCounts {
+struct KernelCounts : Breakdown {
   std::uint64_t reps = 0, launches = 0, iterations = 0, nanoseconds = 0;
   std::vector<std::vector<std::uint64_t>> counters;  ///< By unit, then by counter.
   FootprintSize by_launch, by_rep;
-  std::map<LineId, FootprintSize> lines;
-  SizeByOwner arrays;
+  Measurer measurer;
   std::map<unsigned, Work> threads;
   std::set<std::string> notes;
 };
@@ -42,7 +38,7 @@ class Rep {
   Kernel& kernel;
   RepLog log{kernel};
   std::vector<Block> local_arrays;  ///< Those declared before the rep began.
-  std::map<LineId, Footprint> lines;
+  Touches touches;
   bool outlived = false;  ///< A thread started inside it was still running at its end.
 };
 
@@ -61,7 +57,7 @@ class Launch {
     std::shared_ptr<Rep> rep;
     /// An enclosing loop of unknown role. This launch stands only if that turns out a step loop.
     std::shared_ptr<Launch> host;
-    Footprint footprint;
+    Touches touches;
     std::vector<Result> hosted;
   };
 
@@ -94,5 +90,9 @@ struct Frame {
 
   const void* identity() const { return rep ? static_cast<const void*>(rep.get()) : launch.get(); }
 };
+
+/// Gives the frames what a thread that works for them has touched, but for the stack memory that is no
+/// footprint.
+void add_touches(const Touches& touches, const std::vector<Frame>& frames);
 
 }  // namespace opcount::runtime

@@ -32,55 +32,46 @@ template <class Record>
   Entry entry;
   Thread& thread = entry.thread();
   Site* site = thread.known_site(unit.index(), index);
-  record(thread, site ? *site : thread.learn_site(unit, index, &thread.banks[unit.index()].cursors[index]));
+  if (!site) site = &thread.learn_site(unit, index, thread.banks[unit.index()].cursors[index]);
+  record(thread.opened(*site));
 }
 
 template <class Record>
 void with_site(Unit& unit, unsigned index, Record record) {
-  if (runtime_depth > 0) return;
   if (Thread* thread = this_thread) {
     const Busy busy(*thread);
     Site* site = thread->known_site(unit.index(), index);
-    if (site && !Process::frozen.load(std::memory_order_acquire)) return record(*thread, *site);
+    if (site && !Process::frozen.load(std::memory_order_acquire)) return record(thread->opened(*site));
   }
   with_new_site(unit, index, record);
 }
 
-void restart_run(const Thread& thread, Site& site, Range bytes) {
-  if (thread.frames().empty()) {
-    // Outside every kernel, a run over all of memory keeps the site from calling again.
-    *site.cursor = {0, ~Address{0}};
-  } else if (bytes.end >= site.cursor->__begin && bytes.begin <= site.cursor->__end) {
-    *site.cursor = {std::min(bytes.begin, site.cursor->__begin), std::max(bytes.end, site.cursor->__end)};
-  } else {
-    site.pending->add({site.cursor->__begin, site.cursor->__end}, site.mode);
-    *site.cursor = {bytes.begin, bytes.end};
-  }
-}
+bool is_recording() { return runtime_depth == 0 && __opcount_wanted != __opcount_no_loops; }
 
 }  // namespace
 
 void record_access(Unit& unit, unsigned index, Range bytes) {
-  with_site(unit, index, [&](Thread& thread, Site& site) {
-    thread.open(site, unit.index(), index);
-    restart_run(thread, site, bytes);
-  });
+  if (is_recording()) with_site(unit, index, [&](Site& site) { site.add(bytes); });
 }
 
 }  // namespace opcount::runtime
 
 using namespace opcount::runtime;
 
-void __opcount_miss(__opcount_unit* code, unsigned index, Address at, Address size) {
-  record_access(unit_of(code), index, {at, at + size});
+const __opcount_window* __opcount_turn(__opcount_unit* code, unsigned index, const __opcount_window*,
+                                       __opcount_spot end, Address at, Address size) {
+  static constinit thread_local __opcount_window ignoring __attribute__((tls_model("initial-exec"))) = {};
+  const __opcount_window* window = &ignoring;
+  if (runtime_depth > 0)
+    ignoring.__next = end;
+  else
+    with_site(unit_of(code), index, [&](Site& site) { window = site.turn(end, {at, at + size}); });
+  return window;
 }
 
 void __opcount_strided(__opcount_unit* code, unsigned index, Address first, Address stride,
                        __opcount_u64 count, Address size) {
-  if (__opcount_wanted == __opcount_no_loops && this_thread) return;
-  Unit& unit = unit_of(code);
-  with_site(unit, index, [&](Thread& thread, Site& site) {
-    thread.open(site, unit.index(), index);
-    site.pending->add_strided(first, static_cast<std::ptrdiff_t>(stride), count, size, site.mode);
-  });
+  if (!is_recording()) return;
+  with_site(unit_of(code), index,
+            [&](Site& site) { site.add_strided(first, static_cast<std::ptrdiff_t>(stride), count, size); });
 }

@@ -5,7 +5,7 @@
 
 namespace opcount::runtime {
 
-/// Records `bytes` for a site of the calling thread, and makes them its run. Takes the lock if it must.
+/// Records `bytes` for a site of the calling thread that has no probe. Takes the lock if it must.
 void record_access(Unit& unit, unsigned site, Range bytes);
 
 }  // namespace opcount::runtime

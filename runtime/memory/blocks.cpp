@@ -19,6 +19,7 @@ Blocks::ByAddress::const_iterator Blocks::first_ending_after(Address address) co
 void Blocks::add(const Block& block) {
   const auto [begin, end] = block.range;
   if (begin == end) return;
+  ++version_;
   trace::layout_changed();
   const auto next = blocks_.erase(first_ending_after(begin), blocks_.lower_bound(end));
   if (end - begin >= small_block_bytes || blocks_.size() < most_small_blocks)
@@ -35,12 +36,11 @@ Block Blocks::around(Address address) const {
 
 FootprintSize Blocks::attribute(const Footprint::Page& page, SizeByOwner& sizes) const {
   FootprintSize owned;
-  for (auto at = first_ending_after(page.start); at != blocks_.end() && at->first < page.range().end; ++at) {
-    const FootprintSize size = page.size_within(at->second.range);
-    if (size.touched == 0) continue;
-    sizes[at->second.owner] += size;
+  for_each_in(page.range(), [&](const Block& block) {
+    const FootprintSize size = page.size_within(block.range);
+    if (size.touched != 0) sizes[block.owner] += size;
     owned += size;
-  }
+  });
   return owned;
 }
 

@@ -22,6 +22,8 @@ struct Owner {
 struct Block {
   Range range;
   Owner owner;
+
+  bool operator==(const Block&) const = default;
 };
 
 using SizeByOwner = std::map<Owner, FootprintSize>;
@@ -30,7 +32,15 @@ class Blocks {
  public:
   /// Replaces whatever it overlaps, which must have been freed.
   void add(const Block& block);
-  void remove(Address begin) { blocks_.erase(begin); }
+  void remove(Address begin) { version_ += blocks_.erase(begin); }
+  /// Changes with the blocks.
+  std::uint64_t version() const { return version_; }
+
+  template <class Visit>
+  void for_each_in(Range range, Visit visit) const {
+    for (auto at = first_ending_after(range.begin); at != blocks_.end() && at->first < range.end; ++at)
+      visit(at->second);
+  }
   /// The block that holds `address`, or else the ownerless gap around it.
   Block around(Address address) const;
 
@@ -42,6 +52,7 @@ class Blocks {
   ByAddress::const_iterator first_ending_after(Address address) const;
 
   ByAddress blocks_;
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace opcount::runtime

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace opcount::runtime {
 namespace {
@@ -54,6 +55,27 @@ inline void set_bits(Footprint::Page& page, Range offsets, AccessMode mode) {
   }
 }
 
+/// Turns flags for granules of `1 << shift` bytes into bits for bytes.
+template <unsigned shift>
+void pack(const std::uint8_t* marks, std::span<Word> words) {
+  constexpr unsigned granule = 1 << shift;
+  for (Word& word : words) {
+    for (unsigned part = 0; part < 8 / granule; ++part, marks += 8) {
+      Word flags = 0;
+      std::memcpy(&flags, marks, 8);
+      // Each step halves the distance between neighbours.
+      if (shift == 0) flags = flags * 0x0102040810204080 >> 56;
+      if (shift == 1 || shift == 2) {
+        flags =
+            (flags | flags >> (8 - granule)) & 0x00FF00FF00FF00FF & 0x0001000100010001 * (1 | 1 << granule);
+        flags = (flags | flags >> (16 - 2 * granule)) & 0x0000000100000001 * ((Word{1} << 4 * granule) - 1);
+        flags = (flags | flags >> (32 - 4 * granule)) & ((Word{1} << 8 * granule % 64) - 1);
+      }
+      word |= flags * ((1U << granule) - 1) << 8 * granule * part;
+    }
+  }
+}
+
 std::uint64_t count_bits(const Bits* bits) {
   if (!bits) return 0;
   if (bits == &all_bits) return page_bytes;
@@ -63,14 +85,6 @@ std::uint64_t count_bits(const Bits* bits) {
 }
 
 }  // namespace
-
-FootprintSize& FootprintSize::operator+=(const FootprintSize& other) {
-  return *this = {read + other.read, written + other.written, atomic + other.atomic, touched + other.touched};
-}
-
-FootprintSize& FootprintSize::operator-=(const FootprintSize& other) {
-  return *this = {read - other.read, written - other.written, atomic - other.atomic, touched - other.touched};
-}
 
 FootprintSize Footprint::Page::size() const {
   FootprintSize size{count_bits(bits[0]), count_bits(bits[1]), count_bits(bits[2]), 0};
@@ -104,14 +118,36 @@ void Footprint::add(Range range, AccessMode mode) {
     set_bits(page_at(start), offsets_in(start, range), mode);
 }
 
-void Footprint::add_strided(Address first, std::ptrdiff_t stride, std::uint64_t count, Address size,
+void Footprint::add_strided(Address first, Address stride, std::uint64_t count, Address size,
                             AccessMode mode) {
   if (count == 0) return;
-  const Address step = std::abs(stride);
-  const Address lowest = stride < 0 ? first - step * (count - 1) : first;
-  const Address highest = lowest + step * (count - 1);
-  if (step <= size) return add({lowest, highest + size}, mode);
-  for (Address at = lowest; at <= highest; at += step) add({at, at + size}, mode);
+  const Address last = first + stride * (count - 1);
+  if (stride <= size) return add({first, last + size}, mode);
+  for (Address at = first; at <= last; at += stride) add({at, at + size}, mode);
+}
+
+std::size_t Footprint::add_marks(Address first, std::span<const std::uint8_t> marks, unsigned shift,
+                                 AccessMode mode) {
+  constexpr std::array packers = {pack<0>, pack<1>, pack<2>, pack<3>};
+  const std::size_t marks_in_word = 64 >> shift;
+  std::uint64_t bytes = 0;
+  while (marks.size() >= marks_in_word) {
+    const std::size_t word = first % page_bytes / 64,
+                      words = std::min(Bits().size() - word, marks.size() / marks_in_word);
+    Bits bits{};
+    packers[shift](marks.data(), std::span(bits).subspan(word, words));
+    if (const std::uint64_t count = count_bits(&bits); count != 0) {
+      Page page{first & -page_bytes};
+      for (unsigned each = 0; each < modes; ++each)
+        if (static_cast<unsigned>(mode) >> each & 1)
+          page.bits[each] = count == page_bytes ? &all_bits : &bits;
+      add(page);
+      bytes += count;
+    }
+    first += 64 * words;
+    marks = marks.subspan(words * marks_in_word);
+  }
+  return bytes >> shift;
 }
 
 void Footprint::add(const Page& page) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "table/table.h"
@@ -14,13 +15,21 @@ using Address = std::uintptr_t;
 /// The bytes from `begin` up to, and without, `end`.
 struct Range {
   Address begin = 0, end = 0;
+
+  bool operator==(const Range&) const = default;
 };
 
 struct FootprintSize {
   std::uint64_t read = 0, written = 0, atomic = 0, touched = 0;
 
-  FootprintSize& operator+=(const FootprintSize& other);
-  FootprintSize& operator-=(const FootprintSize& other);
+  FootprintSize& operator+=(const FootprintSize& other) {
+    return *this = {read + other.read, written + other.written, atomic + other.atomic,
+                    touched + other.touched};
+  }
+  FootprintSize& operator-=(const FootprintSize& other) {
+    return *this = {read - other.read, written - other.written, atomic - other.atomic,
+                    touched - other.touched};
+  }
 };
 
 class Footprint {
@@ -46,7 +55,10 @@ class Footprint {
 
   void add(Range range, AccessMode mode);
   /// `count` elements of `size` bytes, `stride` bytes apart.
-  void add_strided(Address first, std::ptrdiff_t stride, std::uint64_t count, Address size, AccessMode mode);
+  void add_strided(Address first, Address stride, std::uint64_t count, Address size, AccessMode mode);
+  /// A flag of 0 or 1 for each `1 << shift` bytes from `first`, a multiple of 64, on. Returns how many are
+  /// set.
+  std::size_t add_marks(Address first, std::span<const std::uint8_t> marks, unsigned shift, AccessMode mode);
   void add(const Page& page);
   void add_within(const Page& page, Range limits);
 

@@ -122,9 +122,9 @@ void RepLog::stop_clock() {
   if (figures_) figures_->nanoseconds = elapsed.count();
 }
 
-void RepLog::complete(const Footprint& bytes) {
+void RepLog::complete(const FootprintSize& size) {
   if (!figures_) return;
-  figures_->by_rep = bytes.size();
+  figures_->by_rep = size;
   raise_event(Logger::Kernels, [rep = std::move(*figures_)](Logger& logger) { logger.on_rep_complete(rep); });
 }
 

@@ -68,7 +68,7 @@ class RepLog {
   /// The launch of the loop at `place`.
   void add_launch(Unit& unit, unsigned place, std::uint64_t iterations, const FootprintSize& size);
   void stop_clock();
-  void complete(const Footprint& bytes);
+  void complete(const FootprintSize& size);
 
  private:
   void add_rows(Unit& unit, unsigned counter, std::uint64_t steps);

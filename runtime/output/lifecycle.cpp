@@ -122,6 +122,9 @@ void __opcount_load(__opcount_unit* code) {
   if (code->__state) return;
   Process& all = process();
   code->__state = all.units.emplace_back(std::make_unique<Unit>(code, all.units.size())).get();
+  for (unsigned first = 0; first < code->__counters; first += __opcount_chunk)
+    all.chunks[(code->__first_slot + first / __opcount_chunk) % __opcount_slots].emplace_back(
+        all.units.size() - 1, first);
   Process::unit_count = all.units.size();
   all.find_openmp();
   read_notices(*code);

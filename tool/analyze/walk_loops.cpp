@@ -79,7 +79,10 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
     gap(loop.getBeginLoc(), {"a collapsed OpenMP nest that is not perfect"});
   } else {
     inside = statement(body, Entry::Body);
-    if (Node* node = scope.node.child_by(Entry::Body); node && directive) node->starts_thread = true;
+    if (Node* node = scope.node.child_by(Entry::Body)) {
+      node->starts_thread |= directive != nullptr;
+      note_body(*node, *body);
+    }
     info.claims_independence |= directive && (isOpenMPSimdDirective(directive->getDirectiveKind()) ||
                                               directive->hasClausesOfKind<OMPOrderClause>() ||
                                               isOpenMPGenericLoopDirective(directive->getDirectiveKind()));

@@ -106,6 +106,7 @@ void Walker::function() {
     scope.visit.tally[{function_->where, Quantity::Calls}] = 1;
     if (pattern || mark) mark_kernel(mark ? mark->name : function_->name, function_->where, *body);
     block(*body);
+    note_body(scope.node, *owner_->getBody());
   }
   for (unsigned index = 0; guarded && index < guarded->getNumHandlers(); ++index) {
     const auto& handler = *cast<CompoundStmt>(guarded->getHandler(index)->getHandlerBlock());
@@ -199,6 +200,17 @@ void Walker::gap(SourceLocation location, Gap gap) {
 void Walker::note_effects(const Effects& effects) {
   scope_->jumps.leaves |= effects.leaves;
   scope_->node.may_allocate |= effects.allocates && unit_.options.footprints();
+}
+
+void Walker::note_body(Node& node, const Stmt& body) {
+  const Effects effects = effects_.of(&body);
+  bool is_short =
+      !effects.leaves && !effects.unknown && !effects.begins_rep && !effects.runs_loop && !node.entered;
+  if (is_short)
+    for_each_node(&body, false, [&](const Stmt& inner) {
+      is_short &= !isa<OMPExecutableDirective, AttributedStmt>(inner);
+    });
+  node.is_short_body = is_short && node.is_short_body.value_or(true);
 }
 
 void Walker::note_feature(const Expr& expression) {

@@ -65,6 +65,7 @@ class Walker {
   void note_effects(const Effects& effects);
   void note_feature(const clang::Expr& expression);
   TokenRange anchor_in(const clang::Expr* expression, bool allow_constants) const;
+  void note_body(Node& node, const clang::Stmt& body);
   void set_anchor(const clang::Expr* expression);
   /// Code that runs only sometimes: `walk` visits it.
   void operand(const clang::Expr& expression, llvm::function_ref<void()> walk, bool is_of_fold = false);

@@ -162,6 +162,8 @@ struct Node {
   bool leaves = false;   ///< It may end other than by reaching its end.
   bool entered = false;  ///< A jump may land inside.
   bool starts_thread = false;
+  std::optional<bool>
+      is_short_body;           ///< Of a loop or a function: it has no loop, and calls only what returns.
   bool once_per_team = false;  ///< A whole team passes it, and it counts as if one thread had.
   bool spawns_tasks = false, has_default_clause = false;
   bool may_allocate = false;

@@ -9,6 +9,9 @@ namespace {
 using Entry = Node::Entry;
 using Kind = Node::Kind;
 
+/// Each costs an addition whenever its body runs.
+constexpr std::size_t most_branches = 16;
+
 void find_first_statements(const Node& node, std::map<Where, unsigned>& first) {
   if (node.hit_line) {
     unsigned& token = first.try_emplace(*node.hit_line, node.hit_token).first->second;
@@ -73,8 +76,15 @@ bool Lowering::has_own_counts(const Node& node) const {
 
 unsigned Lowering::new_counter(const Node& node, std::string& probes) {
   const unsigned counter = table_.add_counter();
-  probes += call_of(node.starts_thread ? "enter" : "hit", counter) + "; ";
+  probes += step_of(node, counter) + "; ";
   return counter;
+}
+
+std::string Lowering::step_of(const Node& node, unsigned counter) {
+  if (!branches_ || branches_->size() == most_branches)
+    return call_of(node.starts_thread ? "enter" : "hit", counter);
+  branches_->push_back(counter);
+  return call_of("taken", counter);
 }
 
 void Lowering::root(const Root& root) {
@@ -100,13 +110,22 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
         call_of("kernel", table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) + "; ";
   if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
   if (counter) *counter = flow.front();
+  const bool counts_branches = node.is_short_body.value_or(false) && options_.sweeps && !branches_;
+  if (counts_branches) branches_.emplace();
+  const auto declare_branches = [&] {
+    if (!counts_branches) return;
+    for (const unsigned branch : *branches_) probes += call_of("branch", branch) + "; ";
+    branches_.reset();
+  };
   if (has_braces) {
     parts(node, flow, probes);
     flow = block(node, flow);
+    declare_branches();
     if (!probes.empty()) probes_.edits[edit].after = " " + probes.substr(0, probes.size() - 1);
   } else {
-    probes_.edits[edit].before += probes;
     flow = statement(node, flow);
+    declare_branches();
+    probes_.edits[edit].before += probes;
     // Needless braces could force a macro to be written out.
     const auto is_empty = [](const Edit& each) {
       return !each.is_statement || (each.before.empty() && each.after.empty());
@@ -209,7 +228,7 @@ void Lowering::expression(const Node& node) {
   Flow flow;
   if (node.anchor && has_own_counts(node)) {
     flow = {table_.add_counter()};
-    probes.push_back(call_of(node.starts_thread ? "enter" : "hit", flow.front()));
+    probes.push_back(step_of(node, flow.front()));
     if (has_hits(node)) table_.add(*node.hit_line, Quantity::Hits, flow);
   }
   for (std::string& probe : count(node, flow)) probes.push_back(std::move(probe));

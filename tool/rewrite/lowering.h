@@ -61,6 +61,7 @@ class Lowering {
   void expression(const Node& node);
   void parts(const Node& node, const Flow& flow, std::string& probes);
   unsigned new_counter(const Node& node, std::string& probes);
+  std::string step_of(const Node& node, unsigned counter);
   void name_arrays(const Node& node, std::size_t edit);
   bool has_own_counts(const Node& node) const;
   bool has_hits(const Node& node) const;
@@ -107,6 +108,7 @@ class Lowering {
   bool in_launch_ = false;                     ///< Certainly so, if a rep is open.
   std::string element_declaration_;            ///< Moved from a range-for's header into its body.
   bool has_passed_arrays_ = false;
+  std::optional<Flow> branches_;  ///< Inside a short body: the counters that are its variables.
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
 };

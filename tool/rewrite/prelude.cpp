@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
+#include "opcount/abi.h"
 #include "rewrite/words.h"
 
 namespace opcount {
@@ -59,6 +60,7 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
   // C promises string literals of 4095 characters and no more.
   constexpr std::size_t piece_length = 2000;
   const std::string json = to_text(table.table());
+  const std::uint64_t hash = llvm::xxh3_64bits(identity + json);
   std::vector<std::string> pieces;
   for (std::size_t at = 0; at < json.size(); at += piece_length)
     pieces.push_back(json.substr(at, piece_length));
@@ -67,8 +69,9 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          "system_header\n"
          "#define __OPCOUNT_COUNTERS " +
          std::to_string(table.counters()) + "\n#define __OPCOUNT_CURSORS " +
-         std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_TAG u" +
-         llvm::utohexstr(llvm::xxh3_64bits(identity + json)) + "\n" + string_list("__opcount_table", pieces) +
+         std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_FIRST_SLOT " +
+         std::to_string(hash % __opcount_slots) + "\n#define __OPCOUNT_TAG u" + llvm::utohexstr(hash) + "\n" +
+         string_list("__opcount_table", pieces) +
          string_list("__opcount_notices", notices_of(source, plan, options)) +
          (options.traces() ? table.labels.definitions(table.table()) : "") + "#include <opcount/probes.h>\n" +
          (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");

@@ -11,13 +11,30 @@ extern "C" {
 __extension__ typedef unsigned long long __opcount_u64;
 typedef __UINTPTR_TYPE__ __opcount_address;
 
-/* The run of bytes that one access site is extending, and that the runtime has not yet been given. */
+/* Types of their own, so that what the probes store cannot alias the program's numbers and pointers. */
+typedef struct __opcount_byte* __opcount_spot;
+#ifdef __cplusplus
+enum __opcount_flag : unsigned char {};
+#else
+typedef _Bool __opcount_flag;
+#endif
+
+/* Where a site with scattered accesses marks them: a flag for each granule of 1, 2, 4 or 8 bytes. */
+struct __opcount_window {
+  __opcount_spot __next; /* For the cursor's end, after a turn. */
+  __opcount_spot __base;
+  __opcount_flag* __marks;
+  __opcount_u64 __granules[4]; /* By the logarithm of their size; only one is not 0. */
+};
+
+/* The end of the run of bytes that an access site is extending. The runtime knows where the run began. */
 struct __opcount_cursor {
-  __opcount_address __begin, __end;
+  __opcount_spot __end;
+  const struct __opcount_window* __window;
 };
 
 struct __opcount_unit {
-  unsigned __version, __counters, __cursors;
+  unsigned __version, __counters, __cursors, __first_slot;
   const char* const* __table;   /* JSON text in pieces; both lists end with a null pointer. */
   const char* const* __notices; /* What the runtime reads even if the unit never runs. */
   void (*__locate)(void**, struct __opcount_cursor**); /* The calling thread's counters and cursors. */
@@ -28,7 +45,12 @@ struct __opcount_unit {
 
 /* Which loops this thread must announce. */
 enum { __opcount_no_loops, __opcount_team_loops, __opcount_all_loops };
-extern __thread int __opcount_wanted;
+extern __thread int __opcount_wanted __attribute__((__tls_model__("initial-exec")));
+
+/* A step of a counter flags the slot of its chunk, so that the end of a rep looks at few counters. */
+enum { __opcount_chunk = 32, __opcount_slots = 256 };
+extern __thread __opcount_flag __opcount_dirty[__opcount_slots]
+    __attribute__((__tls_model__("initial-exec")));
 
 /* None of the calls throws; the library's own definitions do not repeat that. */
 #ifdef OPCOUNT_BUILDING_RUNTIME
@@ -54,7 +76,16 @@ void __opcount_end(unsigned) __OPCOUNT_CALL;
 unsigned __opcount_pause(void) __OPCOUNT_CALL;
 void __opcount_resume(unsigned) __OPCOUNT_CALL;
 
-void __opcount_miss(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address) __OPCOUNT_CALL;
+/* Site, its cursor's window and end, and the address and size of an access that lies off both.
+   Declared const, so that loops keep counters and cursors in registers: it writes nothing that a probe reads
+   but through its result. Each call takes the result of the one before, so none can be merged or dropped. */
+const struct __opcount_window* __opcount_turn(struct __opcount_unit*, unsigned,
+                                              const struct __opcount_window*, __opcount_spot,
+                                              __opcount_address, __opcount_address) __OPCOUNT_CALL
+#ifndef OPCOUNT_BUILDING_RUNTIME
+    __attribute__((__const__, __cold__))
+#endif
+    ;
 /* Site, first address, distance to the next, number and size of the elements. */
 void __opcount_strided(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, __opcount_u64,
                        __opcount_address) __OPCOUNT_CALL;

@@ -7,16 +7,43 @@
 #define __OPCOUNT_ADDRESS_OF(...) (&(__VA_ARGS__))
 #endif
 
-/* Accesses, one at a time. Most extend the site's run or fall inside it, and need no call. */
+/* Accesses, one at a time. Most extend the site's run or fall in its window, and need no call. */
 
-__OPCOUNT_INLINE __opcount_address __opcount_mark(unsigned __site, __opcount_address __at,
-                                                  __opcount_address __size) {
+__OPCOUNT_INLINE void __opcount_leave_run(unsigned __site, __opcount_address __at, __opcount_address __size) {
   struct __opcount_cursor* const __run = &__opcount_cursors[__site];
-  if (__builtin_expect(__at == __run->__end, 1))
-    __run->__end = __at + __size;
-  else if (__at < __run->__begin || __at + __size > __run->__end)
-    __opcount_miss(&__opcount_self, __site, __at, __size);
-  return __at;
+  if (__opcount_wanted == __opcount_no_loops) return;
+  __run->__window = __opcount_turn(&__opcount_self, __site, __run->__window, __run->__end, __at, __size);
+  __run->__end = __run->__window->__next;
+}
+
+__OPCOUNT_INLINE int __opcount_in_window(const struct __opcount_window* __window, __opcount_address __at,
+                                         __opcount_address __size) {
+  const unsigned __shift = __builtin_ctzl(__size | 8);
+  __opcount_address __index, __mark;
+  if (!__window || __size > 64) return 0;
+  /* The rotation takes a misaligned address far out of the window. */
+  __index = __at - (__opcount_address)__window->__base;
+  __index = __index >> __shift | __index << (-__shift & (8 * sizeof __index - 1));
+  if (__index >= __window->__granules[__shift]) return 0;
+  for (__mark = 0; __mark < __size >> __shift; ++__mark)
+    __window->__marks[__index + __mark] = (__opcount_flag)1;
+  return 1;
+}
+
+__OPCOUNT_INLINE void __opcount_mark(unsigned __site, __opcount_address __at, __opcount_address __size) {
+  struct __opcount_cursor* const __run = &__opcount_cursors[__site];
+  if (__builtin_expect((__opcount_spot)__at == __run->__end, 1))
+    __run->__end = (__opcount_spot)(__at + __size);
+  else if (!__opcount_in_window(__run->__window, __at, __size))
+    __opcount_leave_run(__site, __at, __size);
+}
+
+/* As `mark`, for a size that is no constant. */
+__OPCOUNT_INLINE void __opcount_stretch(unsigned __site, __opcount_address __at, __opcount_address __size) {
+  if (__builtin_expect((__opcount_spot)__at == __opcount_cursors[__site].__end, 1))
+    __opcount_cursors[__site].__end = (__opcount_spot)(__at + __size);
+  else
+    __opcount_leave_run(__site, __at, __size);
 }
 
 __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offset, __opcount_address __size,
@@ -73,23 +100,22 @@ __OPCOUNT_INLINE int __opcount_in_rep(void) { return __opcount_wanted != __opcou
 
 __OPCOUNT_INLINE int __opcount_sample(unsigned __site, __opcount_address* __first, __opcount_address __at,
                                       __opcount_address __size, __opcount_u64 __trip, __opcount_u64 __trips) {
-  if (__trip == 0) {
-    *__first = __at;
-    if (__trips == 1) __opcount_mark(__site, __at, __size);
-  } else if (__at == *__first) {
-    __opcount_mark(__site, __at, __size);
-  } else if (__at - *__first == __size) {
-    __opcount_mark(__site, *__first, __trips * __size);
-  } else {
-    __opcount_strided(&__opcount_self, __site, *__first, __at - *__first, __trips, __size);
-  }
+  const __opcount_address __stride = __trip == 0 ? 0 : __at - *__first;
+  if (__trip == 0) *__first = __at;
+  if (__trip == 0 && __trips > 1) return 0;
+  if (__stride == 0 || __stride == __size)
+    __opcount_stretch(__site, *__first, __size + (__trips - 1) * __stride);
+  else
+    __opcount_strided(&__opcount_self, __site, *__first, __stride, __trips, __size);
   return 0;
 }
 
 /* Block copies and fills. The counter sums their sizes. */
 
 __OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SIZE_TYPE__ __size) {
-  if (__site != __opcount_none && __size != 0) __opcount_pass(__site, 0, __size, __start);
+  if (__site == __opcount_none || __size == 0) return;
+  __opcount_stretch(__site, (__opcount_address)__start, __size);
+  __opcount_trace(__site, (__opcount_address)__start, __size);
 }
 
 #define __OPCOUNT_BLOCK_COPY(__name)                                                                       \

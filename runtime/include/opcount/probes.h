@@ -1,6 +1,6 @@
 /* The probes that count-instrument writes into a unit. Not for use by hand.
-   The unit's table includes this once, having defined __OPCOUNT_COUNTERS, __OPCOUNT_CURSORS, __OPCOUNT_TAG
-   and the arrays __opcount_table and __opcount_notices. */
+   The unit's table includes this once, having defined __OPCOUNT_COUNTERS, __OPCOUNT_CURSORS, __OPCOUNT_TAG,
+   __OPCOUNT_FIRST_SLOT and the arrays __opcount_table and __opcount_notices. */
 #pragma GCC system_header
 
 #include "abi.h"
@@ -44,6 +44,7 @@ static int __opcount_omp_team_size(void) __attribute__((__weakref__("omp_get_num
 __OPCOUNT_OWN struct __opcount_unit __opcount_self = {1,
                                                       __OPCOUNT_COUNTERS,
                                                       __OPCOUNT_CURSORS,
+                                                      __OPCOUNT_FIRST_SLOT,
                                                       __opcount_table,
                                                       __opcount_notices,
                                                       __opcount_locate,
@@ -70,12 +71,27 @@ __attribute__((__destructor__(101))) static void __opcount_stop(void) { __opcoun
 
 __OPCOUNT_INLINE int __opcount_add(unsigned __n, __opcount_u64 __amount) {
   __opcount_bank[__n] = (__opcount_counter)(__opcount_bank[__n] + __amount);
+  __opcount_dirty[(__OPCOUNT_FIRST_SLOT + __n / __opcount_chunk) % __opcount_slots] = (__opcount_flag)1;
   return 0;
 }
 
 __OPCOUNT_PROBE int __opcount_hit(unsigned __n) {
   return __OPCOUNT_AT_RUN_TIME(__n == __opcount_none ? 0 : __opcount_add(__n, 1));
 }
+
+/* A branch of a short body counts in a variable, which is added as the body ends. With no store in a branch,
+   the loop around the body can still be vectorised. */
+struct __opcount_tally {
+  unsigned __n;
+  __opcount_u64 __steps;
+};
+__OPCOUNT_PROBE int __opcount_add_tally(struct __opcount_tally* __tally) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_add(__tally->__n, __tally->__steps));
+}
+#define __opcount_branch(__n)                  \
+  struct __opcount_tally __opcount_tally_##__n \
+      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, 0}
+#define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME((void)++__opcount_tally_##__n.__steps, 0)
 
 /* Not constexpr, so that Clang does not take an arm of `?:` for a constant and run it whatever the test. */
 __OPCOUNT_INLINE int __opcount_no_constant(void) { return 0; }

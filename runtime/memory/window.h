@@ -1,0 +1,47 @@
+// A flag for each granule of a stretch of memory, which a probe sets with one store. It serves gathers,
+// scatters and conditional accesses, and is granted only where it saves more calls than its scan costs.
+#pragma once
+#include <vector>
+
+#include "memory/touches.h"
+#include "opcount/abi.h"
+
+namespace opcount::runtime {
+
+class Window {
+ public:
+  /// One thread's windows, which share a limit on their memory.
+  using Siblings = std::vector<Window*>;
+
+  explicit Window(Siblings& siblings) : siblings_(siblings) {}
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  /// Takes a short run if it lies inside. Otherwise the miss may move the window, whose marks then go to
+  /// `touches`, with the line and mode of `like`.
+  bool take(Range run, Touches& touches, const Piece& like);
+
+  /// Adds the marked bytes to `touches`, and returns how many granules they are.
+  std::size_t copy_to(Touches& touches, const Piece& like) const;
+  /// As `copy_to`, and starts afresh. A window that was hardly used is given up.
+  void drain(Touches& touches, const Piece& like);
+
+  __opcount_window shared{};  ///< What the probes see.
+  bool is_in_use = false;     ///< A cursor may point to it.
+
+ private:
+  Range range() const;
+  void reconsider(Touches& touches, const Piece& like);
+  bool make_room(std::size_t marks);
+  void cover(Range range, unsigned shift);
+
+  Siblings& siblings_;
+  std::vector<std::uint8_t> marks_;
+  unsigned shift_ = 0;
+
+  Range missed_;                  ///< Spans the misses since the last look at them,
+  Address missed_alignment_ = 0;  ///< and has the low bits of all their ends.
+  std::uint64_t misses_ = 0, next_look_ = 0;
+};
+
+}  // namespace opcount::runtime
