@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "counters/process.h"
+#include "trace/hooks.h"
 
 namespace opcount::runtime {
 
@@ -165,6 +166,7 @@ void Aside::begin() {
   // With its sites closed, each access asks the runtime, which then ignores it.
   entry.thread().hand_over_counts();
   this_thread->hand_over_bytes();
+  trace::pause(*this_thread);
   hub().threads_aside.insert(this_thread);
 }
 
@@ -172,7 +174,7 @@ void Aside::end() {
   if (--aside_depth == 0 && this_thread) {
     Entry entry;
     entry.thread().discard_counts();
-    hub().threads_aside.erase(this_thread);
+    if (hub().threads_aside.erase(this_thread) != 0) trace::resume(*this_thread);
   }
   if (--runtime_depth == 0 && postponed_signal != 0) raise_postponed_signal();
 }

@@ -1,1 +1,1 @@
-opcount_tests(views opcount_render)
+opcount_tests(views opcount_compare opcount_html)

@@ -39,6 +39,17 @@ TEST_F(Merge, KeepsDistinctEntriesApartAndInOrder) {
                                               {"file": "/a", "line": 1, "hits": 1, "reason": "y"}])"));
 }
 
+TEST_F(Merge, KnowsWhichLinesNoRunReachedAndWhichSourcesDiffered) {
+  const Json sum = merge(
+      {profile_with(
+           R"("files": [{"path": "/a", "digest": "1", "lines": [{"line": 1, "hits": 1}], "unreached": [2, 3]}])"),
+       profile_with(
+           R"("files": [{"path": "/a", "digest": "2", "lines": [{"line": 2, "hits": 1}], "unreached": [1, 3]}])")});
+  EXPECT_EQ(sum["files"][0]["unreached"], Json::array({3}));
+  EXPECT_EQ(sum["files"][0]["digest"], "mixed");
+  EXPECT_THAT(sum["warnings"].dump(), HasSubstr("/a was counted in more than one version"));
+}
+
 TEST_F(Merge, DependsOnNeitherOrderNorGrouping) {
   merge({sample(), rank(1, 5), profile_with(R"("kernels": [{"name": "triad", "file": "/b.c", "line": 3}])")});
   must("count-instrument merge in2.json in0.json -o part.json");

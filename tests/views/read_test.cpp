@@ -10,13 +10,6 @@ struct Reader : ViewsTest {
     write("bad.json", text);
     return refusal("report bad.json");
   }
-
-  bool fits_schema(const Json& profile) const {
-    write("instance.json", profile.dump());
-    return run("/usr/bin/python3 -m jsonschema -i instance.json " +
-               shell_word(OPCOUNT_SOURCE_DIR "/docs/counts.schema.json"))
-               .status == 0;
-  }
 };
 
 TEST_F(Reader, NamesAFileThatCannotBeRead) {

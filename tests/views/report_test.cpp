@@ -71,6 +71,22 @@ TEST_F(Text, TopCutsRankingsAndSaysSo) {
   EXPECT_THAT(report(sample(), "--top=0"), Not(HasSubstr(" more\n")));
 }
 
+TEST_F(Text, FiltersKeepTheTotalsAndWhatWasUncounted) {
+  EXPECT_THAT(report(sample(), "--kernel 'tri*' --file=src/*.cpp"),
+              AllOf(HasSubstr("52,917"), HasSubstr("Kernel triad"), HasSubstr("histogram.cpp:9"),
+                    HasSubstr("std::sort"), Not(ContainsRegex("Kernel histogram|ns::triad"))));
+  EXPECT_THAT(report(sample(), "--function='*::triad'"),
+              AllOf(HasSubstr("triad.cpp:11  "), Not(HasSubstr("histogram.cpp:9"))));
+  EXPECT_THAT(refusal("report counts.json --kernel=tria"), HasSubstr("--kernel=tria matches nothing"));
+  EXPECT_THAT(refusal("report counts.json --file='[a'"), HasSubstr("--file=[a: "));
+}
+
+TEST_F(Text, SortOrdersKernelsAndLines) {
+  EXPECT_THAT(report(sample(), "--sort=hits"),
+              ContainsRegex("Kernel triad.*Kernel histogram.*by hits.*:12 .*:9 .*:11 .*:8 "));
+  EXPECT_THAT(report(sample(), "--sort=flops --format=csv"), ContainsRegex("\ntriad,.*\nhistogram,"));
+}
+
 TEST_F(Text, FitsThePageWhateverTheNamesAndCounts) {
   Json flat = merge({sample(), profile_with("")}).flatten();
   std::string wide;

@@ -1,4 +1,4 @@
-// What the tests of the reader, the reports and `merge` share.
+// What the tests of the views share.
 #pragma once
 #include <gmock/gmock.h>
 
@@ -45,6 +45,13 @@ class ViewsTest : public testing::Test, public Workspace {
     }
     must("count-instrument merge -o sum.json" + names);
     return Json::parse(read("sum.json"));
+  }
+
+  bool fits_schema(const Json& profile) const {
+    write("instance.json", profile.dump());
+    return run("/usr/bin/python3 -m jsonschema -i instance.json " +
+               shell_word(OPCOUNT_SOURCE_DIR "/docs/counts.schema.json"))
+               .status == 0;
   }
 
   /// The message of a command that must exit with status 2 and print no result.

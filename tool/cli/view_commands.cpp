@@ -6,6 +6,10 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "compare/check.h"
+#include "compare/diff.h"
+#include "html/page.h"
+#include "llvm/ADT/StringExtras.h"
 #include "profile/merge.h"
 #include "profile/printable.h"
 #include "profile/read.h"
@@ -21,6 +25,8 @@
 
 namespace opcount {
 namespace {
+
+constexpr int exit_comparison_failed = 1;
 
 void warn(const std::vector<std::string>& warnings) {
   for (const std::string& text : warnings)
@@ -160,6 +166,119 @@ void add_export(CLI::App& app) {
   command->callback([request] { export_counts(*request); });
 }
 
+/// A finite number from `least` up. CLI11's own ranges let "nan" through.
+CLI::Validator is_at_least(double least) {
+  return {[least](std::string& text) {
+            double value = 0;
+            if (text.ends_with('%')) text.pop_back();
+            return llvm::to_float(text, value) && value >= least && value <= 1e15
+                       ? std::string()
+                       : text + " is not a " + (least > 0 ? "positive number" : "number from 0 up");
+          },
+          ""};
+}
+
+void add_verdict_format(CLI::App& command, std::string& format) {
+  command.add_option("--format", format)->check(CLI::IsMember({"text", "markdown"}))->default_val("text");
+}
+
+int conclude(const Verdict& verdict, const std::string& format) {
+  show(verdict.document, format);
+  return verdict.passed ? 0 : exit_comparison_failed;
+}
+
+struct CheckRequest {
+  std::string input, table, format;
+  std::vector<std::string> definitions;
+  CheckOptions options;
+};
+
+void add_check(CLI::App& app, Session& session) {
+  const auto request = std::make_shared<CheckRequest>();
+  CLI::App* command = app.add_subcommand("check", "Compare estimates or formulas with the counts");
+  command->add_option("JSON", request->input, "A counts.json")->required();
+  command->add_option("--expect", request->table, "CSV with the columns of `report --format=csv`")
+      ->required();
+  add_repeatable(*command, "-D,--define", request->definitions, "NAME=VALUE", "A name that formulas may use");
+  command->add_flag("--strict", request->options.strict, "Also fail if anything was uncounted");
+  command->add_option("--tolerance", request->options.tolerance, "How far a count may be from its estimate")
+      ->transform(is_at_least(0))
+      ->type_name("PCT");
+  command->add_flag("--by-launch", request->options.by_launch, "Read the Bytes columns as LoopBytes columns");
+  command->add_flag("--skip-absent", request->options.skip_absent,
+                    "Pass over the rows of kernels that did not run");
+  add_verdict_format(*command, request->format);
+  command->callback([request, &session] {
+    const Estimates estimates = read_estimates(request->table, define(request->definitions));
+    session.status =
+        conclude(check(read_profile(request->input), estimates, request->options), request->format);
+  });
+}
+
+struct DiffRequest {
+  std::string before, after, format;
+  DiffOptions options;
+};
+
+void add_diff(CLI::App& app, Session& session) {
+  const auto request = std::make_shared<DiffRequest>();
+  CLI::App* command =
+      app.add_subcommand("diff", "Show what changed between two runs, by kernel and function");
+  command->add_option("OLD", request->before, "A counts.json")->required();
+  command->add_option("NEW", request->after, "Another")->required();
+  CLI::Option* threshold =
+      command
+          ->add_option("--threshold", request->options.threshold, "Exit with 1 if a figure changed by more")
+          ->transform(is_at_least(0))
+          ->type_name("PCT");
+  command->add_flag("--only-increases", request->options.only_increases, "Let any decrease pass")
+      ->needs(threshold);
+  add_verdict_format(*command, request->format);
+  command->callback([request, &session] {
+    const Profile before = read_profile(request->before);
+    session.status = conclude(diff(before, read_profile(request->after), request->options), request->format);
+  });
+}
+
+struct PageRequest {
+  std::vector<std::filesystem::path> inputs;
+  std::string output;
+  std::vector<std::string> path_map;
+  PageOptions page;
+};
+
+void write_page(PageRequest& request) {
+  check_distinct(request.inputs, request.output);
+  const bool is_single = request.inputs.size() == 1;
+  const Profile profile = is_single ? read_profile(request.inputs.front()) : merge_profiles(request.inputs);
+  request.page.moved = PathMap(request.path_map);
+  if (request.page.title.empty())
+    request.page.title = request.inputs.front().filename().string() + (is_single ? "" : " and others");
+  const Page page = compose_page(profile, request.page);
+  write_file(request.output, page.html);
+  warn(page.notices);
+  warn_if_incomplete(profile);
+}
+
+void add_html(CLI::App& app) {
+  constexpr double lowest_ceiling = 1e-6;
+  const auto request = std::make_shared<PageRequest>();
+  CLI::App* command = app.add_subcommand("html", "Write one page with kernels, a roofline and the source");
+  command->add_option("JSON", request->inputs, "A counts.json, or several to sum")->required();
+  command->add_option("-o,--output", request->output, "The page to write")->required();
+  command->add_option("--title", request->page.title, "The page's heading");
+  command
+      ->add_option("--peak-gflops", request->page.peak_gflops,
+                   "The flop ceiling, in GFLOP/s; by default measured")
+      ->check(is_at_least(lowest_ceiling));
+  command
+      ->add_option("--peak-bandwidth", request->page.peak_gigabytes,
+                   "The memory ceiling, in GB/s; by default measured")
+      ->check(is_at_least(lowest_ceiling));
+  add_path_map(*command, request->path_map);
+  command->callback([request] { write_page(*request); });
+}
+
 struct MergeRequest {
   std::vector<std::filesystem::path> inputs;
   std::string output;
@@ -183,11 +302,14 @@ void add_merge(CLI::App& app) {
 
 }  // namespace
 
-void add_view_commands(CLI::App& app, Session&) {
+void add_view_commands(CLI::App& app, Session& session) {
   add_report(app);
   add_annotate(app);
+  add_html(app);
   add_export(app);
   add_merge(app);
+  add_diff(app, session);
+  add_check(app, session);
 }
 
 }  // namespace opcount

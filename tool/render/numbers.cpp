@@ -49,6 +49,14 @@ std::string percent(WideCount part, WideCount whole) {
   return whole == 0 ? "" : quotient(100 * part, whole, 1) + "%";
 }
 
+std::string relative_change(long double before, long double after) {
+  const long double change = 100 * (after - before) / before;
+  std::ostringstream out;
+  out << std::showpos << std::setprecision(1) << (std::abs(change) < 0.1L ? std::defaultfloat : std::fixed)
+      << change << '%';
+  return out.str();
+}
+
 Count divisor_of(const KernelCounts& kernel) { return std::max<Count>(kernel.reps, 1); }
 
 }  // namespace opcount

@@ -20,6 +20,9 @@ std::string counted(WideCount count, const std::string& noun);
 /// "12.5%". Empty if the whole is zero.
 std::string percent(WideCount part, WideCount whole);
 
+/// "+12.5%" or "-0.003%": a change never looks like none. `before` must not be zero.
+std::string relative_change(long double before, long double after);
+
 /// Its reps. A kernel without any has its counts shown whole, rather than not at all.
 Count divisor_of(const KernelCounts& kernel);
 

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "events.h"
+#include "wrappers.hpp"
 
 namespace opcount {
 

@@ -1,0 +1,17 @@
+// What changed between two runs. Kernels and functions are matched by name, so lines may move.
+#pragma once
+#include <optional>
+
+#include "compare/verdict.h"
+#include "profile/profile.h"
+
+namespace opcount {
+
+struct DiffOptions {
+  std::optional<double> threshold;  ///< In percent. Without one, every difference passes.
+  bool only_increases = false;      ///< A decrease passes, whatever its size.
+};
+
+Verdict diff(const Profile& before, const Profile& after, const DiffOptions& options);
+
+}  // namespace opcount

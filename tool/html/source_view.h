@@ -1,0 +1,16 @@
+// The sources with their counts, as data for source.js, which draws only the rows in sight.
+//
+// Each file is one JSON script: {"notice": TEXT, "rows": [ROW...]}, where ROW is [KIND, LINE, TEXT] and, if
+// it ran, then HITS, OPERATIONS, FLOPS, LOADED, STORED and {"TYPE OP": COUNT}. Counts are strings of digits,
+// since a JavaScript number would round them.
+#pragma once
+#include "render/listing.h"
+#include "render/short_paths.h"
+
+namespace opcount {
+
+/// Appends to `notices` those of the files that are missing or have changed.
+std::string source_view(const Profile& profile, const PathMap& moved, const ShortPaths& short_path,
+                        std::vector<std::string>& notices);
+
+}  // namespace opcount
