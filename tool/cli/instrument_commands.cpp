@@ -70,11 +70,13 @@ void add_main_command(CLI::App& app, Session& session) {
   app.add_option("-p", request->database, "A build folder with compile_commands.json")
       ->type_name("BUILD_DIR");
   add_jobs(app, request->jobs);
+  // Unlike the callback below, this runs before a command's.
+  app.parse_complete_callback([&app] {
+    if (!app.get_subcommands().empty() && !app.parse_order().empty())
+      throw InputError("options and files go after the command's name");
+  });
   app.callback([&app, &session, request, options = add_counting_options(app)] {
-    if (!app.get_subcommands().empty()) {
-      if (!app.parse_order().empty()) throw InputError("options and files go after the command's name");
-      return;
-    }
+    if (!app.get_subcommands().empty()) return;
     if (request->files.empty()) throw InputError("no source file or command is given; see --help");
     if (request->folder.empty()) {
       const bool is_file = std::filesystem::exists(request->files.front());
