@@ -156,13 +156,13 @@ class Expander {
       if (input.empty()) input.push_back(read_written());
       Item item = take(input);
       if (item.enables) continue;
+      const bool ends_argument = is_token(item) && item.text == "," && depth == 1 && arguments.size() < most;
       if (depth == 0 && !is_token(item)) {
         break_pair(item);
       } else if (is_token(item) && item.text == ")" && --depth == 0) {
         punctuation.push_back(item);
         break;
-      } else if (is_token(item) && ((item.text == "(" && depth++ == 0) ||
-                                    (item.text == "," && depth == 1 && arguments.size() < most))) {
+      } else if ((is_token(item) && item.text == "(" && depth++ == 0) || ends_argument) {
         punctuation.push_back(item);
         arguments.emplace_back();
       } else {

@@ -88,7 +88,7 @@ Selector select_by_features(const std::vector<Visit>& visits, const std::vector<
   for (const Feature& feature : features)
     for (const bool in_detail : {false, true})
       if (auto column = column_of(visits, {feature, in_detail}))
-        candidates.push_back({{feature, in_detail}, std::move(*column)});
+        candidates.emplace_back(Selector::Look{feature, in_detail}, std::move(*column));
 
   Selector selector;
   Column chosen(visits.size());
@@ -101,6 +101,7 @@ Selector select_by_features(const std::vector<Visit>& visits, const std::vector<
                         look.feature.range.last - look.feature.range.first);
     };
     std::vector<decltype(cost(candidates.front()))> costs;
+    costs.reserve(candidates.size());
     for (const auto& candidate : candidates) costs.push_back(cost(candidate));
     const auto best = std::ranges::min_element(costs);
     if (std::get<0>(*best) >= confused) break;
