@@ -191,6 +191,13 @@ Site& Thread::learn_site(Unit& unit, unsigned site, __opcount_cursor& cursor) {
                std::make_unique<Site>(cursor, line, entry.mode, pending_, windows_));
 }
 
+bool Thread::is_scratch(Address address) const {
+  const auto holds = [&](Range range) { return range.begin <= address && address < range.end; };
+  return holds(stack) && std::ranges::none_of(frames_, [&](const Frame& frame) {
+           return frame.rep && std::ranges::any_of(frame.rep->local_arrays, holds, &Block::range);
+         });
+}
+
 void Thread::close_sites(bool keep_bytes) {
   if (open_sites_.empty()) return;
   const bool is_running = runs_on(), was_interrupted = Process::frozen && is_handling_signal();

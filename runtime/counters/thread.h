@@ -68,6 +68,17 @@ class Thread {
     return site;
   }
 
+  /// On its stack, and in no array that an open rep counts. Needs no lock on the thread itself.
+  bool is_scratch(Address address) const;
+
+  /// The accesses of accessors in the two trips that a sweep samples.
+  struct Samples {
+    std::vector<Address> firsts;
+    std::size_t next = 0;
+    bool is_first_trip = true;
+    std::uint64_t trips = 0;
+  } samples;
+
   const unsigned number;
   std::vector<Bank> banks;  ///< By unit.
   Range stack;

@@ -5,6 +5,8 @@
 
 #include "counters/process.h"
 
+__thread __opcount_phases __opcount_phase;
+
 namespace opcount::runtime {
 namespace {
 
@@ -46,7 +48,7 @@ void with_site(Unit& unit, unsigned index, Record record) {
   with_new_site(unit, index, record);
 }
 
-bool is_recording() { return runtime_depth == 0 && __opcount_wanted != __opcount_no_loops; }
+bool is_recording() { return runtime_depth == 0 && this_thread && __opcount_wanted != __opcount_no_loops; }
 
 }  // namespace
 
@@ -74,4 +76,27 @@ void __opcount_strided(__opcount_unit* code, unsigned index, Address first, Addr
   if (!is_recording()) return;
   with_site(unit_of(code), index,
             [&](Site& site) { site.add_strided(first, static_cast<std::ptrdiff_t>(stride), count, size); });
+}
+
+void __opcount_begin_samples(__opcount_u64 trip, __opcount_u64 trips) {
+  if (!is_recording()) return;
+  Thread::Samples& samples = this_thread->samples;
+  if (trip == 0) samples.firsts.clear();
+  samples.next = 0;
+  samples.is_first_trip = trip == 0;
+  samples.trips = trips;
+}
+
+void __opcount_add_sample(__opcount_unit* code, unsigned index, Address at, Address size) {
+  if (!is_recording()) return;
+  Thread::Samples& samples = this_thread->samples;
+  if (samples.is_first_trip) samples.firsts.push_back(at);
+  if (samples.is_first_trip && samples.trips > 1) return;
+  const Address first = samples.firsts[samples.next++];
+  // An argument that is passed by reference may lie elsewhere on the stack in each trip, and has no
+  // footprint.
+  if (this_thread->is_scratch(first)) return;
+  with_site(unit_of(code), index, [&](Site& site) {
+    site.add_strided(first, static_cast<std::ptrdiff_t>(at - first), samples.trips, size);
+  });
 }

@@ -6,6 +6,7 @@
 //   effects      what running a piece of code may do, callees included
 //   walker       visits one function or initialiser, and records nodes and tallies (walk_*.cpp)
 //   loop_role    step loop or launch; sweeps: accesses that can be marked outside their loop
+//   courses      how an address goes with a loop's variable; accessors: the callees that this looks into
 //   retyping     --wrap=all: the locals that become wrappers; wrapping: their uses
 #pragma once
 #include "parse/parse.h"

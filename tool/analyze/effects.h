@@ -1,5 +1,6 @@
 // What running a piece of code may do, its callees included. Each flag errs towards true.
 #pragma once
+#include "analyze/accessors.h"
 #include "analyze/patterns.h"
 #include "table/quantity.h"
 
@@ -40,7 +41,8 @@ struct Effects {
 
 class EffectAnalysis {
  public:
-  EffectAnalysis(const Unit& unit, const Patterns& patterns) : unit_(unit), patterns_(patterns) {}
+  EffectAnalysis(const Unit& unit, const Patterns& patterns)
+      : accessors(unit), unit_(unit), patterns_(patterns) {}
 
   /// Of a call to it.
   Effects of(const clang::FunctionDecl& function);
@@ -51,6 +53,8 @@ class EffectAnalysis {
 
   /// The `--kernel` pattern that it matches, or null.
   const std::string* kernel_pattern(const clang::FunctionDecl& function) const;
+
+  Accessors accessors;
 
  private:
   Effects of(const clang::Stmt* code, bool is_instrumented);

@@ -1,5 +1,6 @@
 #include "analyze/sweeps.h"
 
+#include "analyze/courses.h"
 #include "analyze/loop_role.h"
 #include "analyze/types.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -10,66 +11,13 @@ using namespace clang;
 
 namespace {
 
-/// How a value, or an address, goes with the loop's variable. Neither of the first two has side effects.
-enum class Course { Constant, Affine, Other };
-
-using Variables = llvm::SmallPtrSet<const VarDecl*, 8>;
-
-/// The variable of which `expression` names the whole or a `.` member.
-const VarDecl* root_variable(const Expr* expression) {
-  if (!expression) return nullptr;
-  expression = expression->IgnoreParenImpCasts();
-  const auto* member = dyn_cast<MemberExpr>(expression);
-  return member && !member->isArrow() ? root_variable(member->getBase()) : variable_of(expression);
-}
-
-struct Uses {
-  Variables assigned;
-  Variables escaped;  ///< Used other than by reading or assigning them by name.
-
-  explicit Uses(const Stmt* code) {
-    llvm::DenseMap<const VarDecl*, int> other_uses;
-    for_each_node(code, true, [&](const Stmt& node) {
-      const auto* cast = dyn_cast<ImplicitCastExpr>(&node);
-      if (const auto* name = dyn_cast<DeclRefExpr>(&node)) ++other_uses[variable_of(name)];
-      if (cast && cast->getCastKind() == CK_LValueToRValue) --other_uses[root_variable(cast->getSubExpr())];
-      if (const VarDecl* target = root_variable(target_of(node))) {
-        assigned.insert(target);
-        --other_uses[target];
-      }
-    });
-    for (const auto& [variable, count] : other_uses)
-      if (variable && count > 0) escaped.insert(variable);
-  }
-};
-
-/// std::vector, std::array and std::span keep their elements in a row.
-bool is_member_of_row(const FunctionDecl* callee, const Unit& unit) {
-  const auto* method = dyn_cast_or_null<CXXMethodDecl>(callee);
-  return method && is_standard(*method) && !unit.is_instrumented(*method) &&
-         llvm::is_contained({"vector", "array", "span"}, plain_name(*method->getParent()));
-}
-
-class Finder {
+class Finder : Courses {
  public:
-  Finder(const ForStmt& loop, const FunctionDecl& function, const Unit& unit, EffectAnalysis& effects)
-      : loop_(loop),
-        function_(function),
-        unit_(unit),
-        variable_(variable_of_loop(loop)),
-        in_body_(loop.getBody()),
-        in_function_(function.getBody()),
-        stores_(effects.of(loop.getBody()).stores) {
-    for (const VarDecl* assigned : in_body_.assigned)
-      if (in_function_.escaped.contains(assigned)) stores_ |= TypeSet::of(assigned->getType(), unit.context);
-    for_each_node(loop.getBody(), false, [&](const Stmt& node) {
-      if (const auto* declarations = dyn_cast<DeclStmt>(&node))
-        for (const Decl* declaration : declarations->decls()) declared_inside_.insert(declaration);
-    });
-  }
+  using Courses::Courses;
 
   std::optional<Sweeps> run() && {
-    if (!variable_ || !loop_.getCond() || loop_.getConditionVariable() || !has_plain_header())
+    if (!variable_ || !loop_.getCond() || loop_.getConditionVariable() || !has_plain_header() ||
+        has_few_trips())
       return std::nullopt;
     collect(loop_.getCond(), found_.in_condition, Course::Constant);
     const auto* block = dyn_cast<CompoundStmt>(loop_.getBody());
@@ -77,6 +25,7 @@ class Finder {
     for (const Stmt* statement :
          block ? ArrayRef<const Stmt*>(block->body_begin(), block->size()) : ArrayRef(single))
       if (!add_statement(*statement)) break;
+    found_.calls_accessors = has_met_accessor_;
     return std::move(found_);
   }
 
@@ -108,6 +57,14 @@ class Finder {
            std::max(value(test->getLHS()), value(test->getRHS())) != Course::Other;
   }
 
+  /// A loop over a vector's components costs less with its probes inside.
+  bool has_few_trips() const {
+    constexpr unsigned few = 4;
+    const auto* test = cast<BinaryOperator>(loop_.getCond()->IgnoreParens());
+    const std::optional<llvm::APSInt> bound = test->getRHS()->getIntegerConstantExpr(unit_.context);
+    return test->getOpcode() == BO_LT && bound && bound->isStrictlyPositive() && *bound <= few;
+  }
+
   /// The copy runs it again, so it must do nothing but set variables of the loop's.
   bool has_plain_init() {
     const Stmt* init = loop_.getInit();
@@ -124,162 +81,6 @@ class Finder {
     const auto* assignment = dyn_cast_or_null<BinaryOperator>(init);
     return !init || (assignment && assignment->getOpcode() == BO_Assign &&
                      variable_of(assignment->getLHS()) == variable_ && is_pure(assignment->getRHS()));
-  }
-
-  /// Signed overflow is undefined, and 64-bit arithmetic wraps as addresses do.
-  bool never_wraps(QualType type) const {
-    if (type->isPointerType()) return true;
-    if (!type->isIntegerType()) return false;
-    const std::uint64_t size = *size_of(type, unit_.context);
-    return size == 8 || (size == 4 && type->isSignedIntegerType() &&
-                         !unit_.context.getLangOpts().isSignedOverflowDefined());
-  }
-
-  bool keeps_values(QualType from, QualType to) const {
-    if (!from->isIntegerType() || !to->isIntegerType()) return from->isPointerType() && to->isPointerType();
-    const std::uint64_t from_size = *size_of(from, unit_.context), to_size = *size_of(to, unit_.context);
-    return to_size == 8 ? from_size <= 8
-                        : from_size == to_size && from->isSignedIntegerType() == to->isSignedIntegerType();
-  }
-
-  bool may_change_unseen(const VarDecl& variable, QualType type) const {
-    if (variable.getType().isConstQualified() && variable.getType()->isScalarType()) return false;
-    const bool is_own =
-        variable.hasLocalStorage() && variable.getParentFunctionOrMethod() &&
-        Decl::castFromDeclContext(variable.getDeclContext())->getNonClosureContext() == &function_;
-    return in_body_.escaped.contains(&variable) && variable.getType()->isScalarType()
-               ? true
-               : (!is_own || in_function_.escaped.contains(&variable)) &&
-                     stores_.meets(TypeSet::of(type, unit_.context));
-  }
-
-  /// Of the value in an lvalue.
-  Course contents(const Expr* object) {
-    object = object->IgnoreParens();
-    const QualType type = object->getType();
-    if (type.isVolatileQualified() || type->isAtomicType() || !type->isScalarType()) return Course::Other;
-    if (is_before_loop_) return address(object) == Course::Other ? Course::Other : Course::Constant;
-    const VarDecl* variable = root_variable(object);
-    if (variable == variable_) return Course::Affine;
-    if (variable && !variable->getType()->isReferenceType()) {
-      if (in_body_.assigned.contains(variable) || variable->getTLSKind() != VarDecl::TLS_None)
-        return Course::Other;
-      if (declared_inside_.contains(variable))
-        return in_body_.escaped.contains(variable) && !type.isConstQualified() ? Course::Other
-                                                                               : local(variable);
-      const bool has_reference_member =
-          isa<MemberExpr>(object) && cast<MemberExpr>(object)->getMemberDecl()->getType()->isReferenceType();
-      if (!has_reference_member) return may_change_unseen(*variable, type) ? Course::Other : Course::Constant;
-    }
-    return address(object) == Course::Constant && !stores_.meets(TypeSet::of(type, unit_.context))
-               ? Course::Constant
-               : Course::Other;
-  }
-
-  Course local(const VarDecl* variable) {
-    const auto found = locals_.find(variable);
-    if (found == locals_.end()) return Course::Other;
-    used_.push_back(variable);
-    return found->second.course;
-  }
-
-  Course value(const Expr* expression) {
-    expression = expression->IgnoreParens();
-    if (isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr, CXXThisExpr, SizeOfPackExpr>(expression))
-      return Course::Constant;
-    if (const auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>(expression))
-      return size->getTypeOfArgument()->isVariablyModifiedType() ? Course::Other : Course::Constant;
-    if (isa<ConstantExpr, SubstNonTypeTemplateParmExpr>(expression)) return Course::Constant;
-    if (const auto* name = dyn_cast<DeclRefExpr>(expression))
-      return isa<EnumConstantDecl>(name->getDecl()) ? Course::Constant : Course::Other;
-    if (const auto* conversion = dyn_cast<CastExpr>(expression)) return converted(*conversion);
-    if (const auto* call = dyn_cast<CXXMemberCallExpr>(expression)) {
-      const bool is_query = is_member_of_row(call->getMethodDecl(), unit_) &&
-                            llvm::is_contained({"size", "data"}, plain_name(*call->getMethodDecl()));
-      return is_query ? row(call->getImplicitObjectArgument(), *call->getMethodDecl()) : Course::Other;
-    }
-    if (const auto* unary = dyn_cast<UnaryOperator>(expression)) {
-      if (unary->getOpcode() == UO_AddrOf) return address(unary->getSubExpr());
-      const bool is_sign = unary->getOpcode() == UO_Minus || unary->getOpcode() == UO_Plus;
-      return is_sign ? arithmetic(value(unary->getSubExpr()), unary->getType()) : Course::Other;
-    }
-    const auto* binary = dyn_cast<BinaryOperator>(expression);
-    if (!binary || binary->isAssignmentOp() || binary->isLogicalOp() || binary->isCommaOp() ||
-        binary->isPtrMemOp())
-      return Course::Other;
-    const Course left = value(binary->getLHS()), right = value(binary->getRHS());
-    const bool is_linear = binary->isAdditiveOp() ||
-                           (binary->getOpcode() == BO_Mul && std::min(left, right) == Course::Constant);
-    const Course course = std::max(left, right);
-    return course == Course::Affine && !is_linear ? Course::Other : arithmetic(course, binary->getType());
-  }
-
-  Course arithmetic(Course course, QualType type) const {
-    return course == Course::Affine && !never_wraps(type) ? Course::Other : course;
-  }
-
-  Course converted(const CastExpr& conversion) {
-    const Expr* operand = conversion.getSubExpr();
-    switch (conversion.getCastKind()) {
-      case CK_LValueToRValue: return contents(operand);
-      case CK_ArrayToPointerDecay: return address(operand);
-      case CK_NoOp:
-      case CK_BitCast:
-      case CK_UncheckedDerivedToBase: return operand->isPRValue() ? value(operand) : Course::Other;
-      case CK_IntegralCast: {
-        const Course course = value(operand);
-        return course == Course::Affine && !keeps_values(operand->getType(), conversion.getType())
-                   ? Course::Other
-                   : course;
-      }
-      default: return Course::Other;
-    }
-  }
-
-  /// Of a container's size, and of where its elements are.
-  Course row(const Expr* container, const CXXMethodDecl& member) {
-    const Course course = container->getType()->isPointerType() ? value(container) : address(container);
-    if (plain_name(*member.getParent()) == "array" || (is_before_loop_ && course != Course::Other))
-      return course;
-    // No member that resizes it can run without storing a pointer.
-    const bool may_move = stores_.meets(TypeSet::of(unit_.context.VoidPtrTy, unit_.context));
-    return course == Course::Constant && !may_move ? course : Course::Other;
-  }
-
-  Course address(const Expr* object) {
-    object = object->IgnoreParens();
-    if (const auto* conversion = dyn_cast<ImplicitCastExpr>(object)) {
-      const bool stays =
-          conversion->getCastKind() == CK_NoOp || conversion->getCastKind() == CK_UncheckedDerivedToBase;
-      return stays ? address(conversion->getSubExpr()) : Course::Other;
-    }
-    if (const auto* name = dyn_cast<DeclRefExpr>(object)) {
-      const auto* variable = dyn_cast<VarDecl>(name->getDecl());
-      if (!variable || variable->getTLSKind() != VarDecl::TLS_None) return Course::Other;
-      if (!declared_inside_.contains(variable)) return Course::Constant;
-      return variable->getType()->isReferenceType() ? local(variable) : Course::Other;
-    }
-    if (const auto* member = dyn_cast<MemberExpr>(object)) {
-      const Course base = member->isArrow() ? value(member->getBase()) : address(member->getBase());
-      const bool is_inside =
-          isa<FieldDecl>(member->getMemberDecl()) && !member->getMemberDecl()->getType()->isReferenceType();
-      return is_inside || (base == Course::Constant &&
-                           !stores_.meets(TypeSet::of(unit_.context.VoidPtrTy, unit_.context)))
-                 ? base
-                 : Course::Other;
-    }
-    if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(object))
-      return subscript->getBase()->getType()->isPointerType()
-                 ? std::max(value(subscript->getBase()), value(subscript->getIdx()))
-                 : Course::Other;
-    if (const auto* unary = dyn_cast<UnaryOperator>(object))
-      return unary->getOpcode() == UO_Deref ? value(unary->getSubExpr()) : Course::Other;
-    const auto* call = dyn_cast<CXXOperatorCallExpr>(object);
-    if (!call || call->getOperator() != OO_Subscript || !call->isLValue() ||
-        !is_member_of_row(call->getDirectCallee(), unit_))
-      return Course::Other;
-    return std::max(row(call->getArg(0), *cast<CXXMethodDecl>(call->getDirectCallee())),
-                    value(call->getArg(1)));
   }
 
   /// False once a later statement may not run on every trip.
@@ -340,6 +141,7 @@ class Finder {
           for (const VarDecl* variable : used_) need(variable);
       }
     }
+    const llvm::SaveAndRestore outermost(is_in_call_, is_in_call_ || add_call(*code, limit));
     const auto* binary = dyn_cast<BinaryOperator>(code);
     if (binary && binary->isLogicalOp()) return collect(binary->getLHS(), ranges, limit);
     if (const auto* choice = dyn_cast<ConditionalOperator>(code))
@@ -347,22 +149,22 @@ class Finder {
     for (const Stmt* child : code->children()) collect(child, ranges, limit);
   }
 
-  struct Local {
-    Course course;
-    TokenRange declaration;
-    std::vector<const VarDecl*> needs;
-  };
+  /// True for a call to an accessor whose own accesses can be marked before the loop.
+  bool add_call(const Stmt& code, Course limit) {
+    used_.clear();
+    const Call call = isa<CallExpr>(code) ? accessor_call(cast<CallExpr>(code)) : Call{};
+    const TokenRange range = unit_.range_of(code);
+    // A conversion operator is called without being written.
+    if (call.reads > limit || !call.has_accesses || !range ||
+        isa<CXXConversionDecl>(cast<CallExpr>(code).getCalleeDecl()) ||
+        cast<CallExpr>(code).getDirectCallee()->getOverloadedOperator() == OO_Arrow)
+      return false;
+    (limit == Course::Constant ? found_.calls_in_condition : found_.calls_in_body).insert(range);
+    for (const VarDecl* variable : used_) need(variable);
+    return true;
+  }
 
-  const ForStmt& loop_;
-  const FunctionDecl& function_;
-  const Unit& unit_;
-  const VarDecl* const variable_;
-  const Uses in_body_, in_function_;
-  TypeSet stores_;
-  llvm::SmallPtrSet<const Decl*, 8> declared_inside_;
-  std::map<const VarDecl*, Local> locals_;
-  std::vector<const VarDecl*> used_;
-  bool is_before_loop_ = false;
+  bool is_in_call_ = false;
   Sweeps found_;
 };
 

@@ -238,8 +238,8 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
   const bool is_wanted = unit_.options.footprints() && unit_.options.sweeps && !unit_.options.traces() &&
                          (is_first || info.sweeps);
   std::optional<Sweeps> found;
-  if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes && info.init &&
-      !wrapping_.touches(scope_->node.range))
+  if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes &&
+      !effects_.of(counted->getBody()).begins_rep && info.init && !wrapping_.touches(scope_->node.range))
     found = find_sweeps(*counted, *owner_, unit_, effects_);
   if (!found || is_first) {
     info.sweeps = std::move(found);
@@ -247,6 +247,9 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
   }
   keep_common(info.sweeps->in_body, found->in_body);
   keep_common(info.sweeps->in_condition, found->in_condition);
+  keep_common(info.sweeps->calls_in_body, found->calls_in_body);
+  keep_common(info.sweeps->calls_in_condition, found->calls_in_condition);
+  info.sweeps->calls_accessors |= found->calls_accessors;
   // A declaration that is harmless in one instantiation may call code in another.
   if (info.sweeps->locals != found->locals) info.sweeps.reset();
 }

@@ -56,6 +56,7 @@ Root& Walker::root(TokenRange range, Entry entry) {
     found->second.node.entry = entry;
     found->second.node.range = range;
   }
+  found->second.is_accessor |= effects_.accessors.has(owner_);
   return found->second;
 }
 
@@ -93,7 +94,8 @@ void Walker::function() {
     const auto* assembly = dyn_cast<GCCAsmStmt>(&node);
     has_computed_goto_ |= isa<IndirectGotoStmt>(node) || (assembly && assembly->isAsmGoto());
   });
-  if (unit_.options.wrap == Options::Wrap::All && !is_instantiation_ && !muted_)
+  if (unit_.options.wrap == Options::Wrap::All && !is_instantiation_ && !effects_.accessors.has(owner_) &&
+      !muted_)
     wrapping_ = wrap_locals(*owner_, unit_, patterns_, plan_.wrapper_edits);
 
   Tally unanchored;

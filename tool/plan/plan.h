@@ -111,6 +111,9 @@ struct Sweeps {
   std::set<TokenRange> in_body;       ///< Affine in the loop's variable, and made on every trip.
   std::set<TokenRange> in_condition;  ///< The same on every trip.
   std::set<TokenRange> locals;        ///< Declarations in the body that their addresses use.
+  std::set<TokenRange> calls_in_body,
+      calls_in_condition;        ///< To accessors, whose own accesses are as regular.
+  bool calls_accessors = false;  ///< The copy of the loop may.
 };
 
 struct Loop {
@@ -193,6 +196,7 @@ struct Function {
 struct Root {
   std::optional<Function> function;
   Node node;
+  bool is_accessor = false;  ///< A sweep may call it ahead of a loop, and that must not count.
 };
 
 /// Text around some tokens, or in their place.

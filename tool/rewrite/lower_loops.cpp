@@ -165,28 +165,4 @@ std::string Lowering::own_variable(const Loop& loop) const {
   return "__typeof__(" + name + ") __opcount_start = " + name + ", " + name + " = __opcount_start; ";
 }
 
-std::string Lowering::sweeps(const OpenLoop& open) const {
-  if (open.swept.empty() && open.constant.empty()) return "";
-  const Loop& loop = *open.loop;
-  const std::string init = speller_.copy(loop.init), step = speller_.copy(loop.step);
-  const std::string variable = own_variable(loop);
-  std::string counting = variable + init + " ";
-  for (const auto& [range, site] : open.constant)
-    counting += "(void)&__opcount_touch_as_is(" + std::to_string(site) + ", " + speller_.copy(range) + "); ";
-  if (open.swept.empty()) return "if (__opcount_sweeping()) { " + counting + "} ";
-
-  counting += "for (; " + speller_.copy(loop.condition) + "; " + step + ") ++__opcount_trips; ";
-  std::string sampling =
-      variable + "for (" + init + " __opcount_sampling(); " + step + ", ++__opcount_trip) { ";
-  for (const TokenRange local : loop.sweeps->locals)
-    sampling += "__attribute__((__unused__)) " + speller_.copy(local) + " ";
-  for (std::size_t at = 0; at < open.swept.size(); ++at) {
-    const auto& [range, site] = open.swept[at];
-    sampling += "__opcount_sweep(" + std::to_string(at) + ", " + std::to_string(site) + ", " +
-                speller_.copy(range) + "); ";
-  }
-  return "if (__opcount_sweeping()) { " + call_of("sweeps", open.swept.size()) + "; { " + counting + "} { " +
-         sampling + "} } } ";
-}
-
 }  // namespace opcount

@@ -7,8 +7,6 @@ namespace {
 
 using Form = Access::Form;
 
-std::string number(unsigned value) { return value == none ? "__opcount_none" : std::to_string(value); }
-
 /// Numbers the distinct values in the order in which they are first seen.
 template <class T>
 unsigned class_of(std::vector<T>& known, const T& value) {
@@ -72,9 +70,9 @@ std::string Lowering::pick(const Selector& selector, unsigned otherwise,
     if (in_detail) type = "__opcount_detail<" + type + ">";
     types += (types.empty() ? "" : ", ") + type + (feature.is_pack ? "..." : "");
   }
-  std::string text = "<__opcount_key<" + types + ">(), " + number(otherwise);
+  std::string text = "<__opcount_key<" + types + ">(), " + operand(otherwise);
   for (const auto& [key, index] : selector.classes)
-    text += ", " + std::to_string(key) + ", " + number(number_of(index));
+    text += ", " + std::to_string(key) + ", " + operand(number_of(index));
   return text + ">";
 }
 
@@ -91,7 +89,7 @@ void Lowering::accesses(const Node& node, const Flow& flow) {
     if (!is_uniform)
       mixed_access(node, key, flow);
     else if (access->form == Form::Element)
-      element_access(node, "__opcount_touch(" + number(table_.add_site(access->where, access->mode)) + ", ",
+      element_access(node, "__opcount_touch(" + operand(table_.add_site(access->where, access->mode)) + ", ",
                      ")");
     else
       uniform_access(key.range, *access);
@@ -107,12 +105,12 @@ void Lowering::uniform_access(TokenRange range, const Access& access) {
     if (open.loop->sweeps->in_condition.contains(range)) return open.constant.push_back({range, site});
   }
   const std::string bytes =
-      number(site) + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";
+      operand(site) + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";
   std::string before;
   switch (access.form) {
     case Form::Object:
-    case Form::Element: before = "__opcount_touch(" + number(site) + ", "; break;
-    case Form::ObjectAsIs: before = "__opcount_touch_as_is(" + number(site) + ", "; break;
+    case Form::Element: before = "__opcount_touch(" + operand(site) + ", "; break;
+    case Form::ObjectAsIs: before = "__opcount_touch_as_is(" + operand(site) + ", "; break;
     case Form::Part: before = "__opcount_part(" + bytes; break;
     case Form::Arrow:
     case Form::Pointer: before = "__opcount_through(" + bytes; break;
@@ -170,9 +168,9 @@ void Lowering::element_access(const Node& node, const std::string& opening, cons
 void Lowering::block_copy(const BlockCopy& copy) {
   const std::vector<unsigned> bytes = {table_.add_counter()};
   const auto site = [&](AccessMode mode) {
-    return number(options_.footprints() ? table_.add_site(copy.where, mode) : none);
+    return operand(options_.footprints() ? table_.add_site(copy.where, mode) : none);
   };
-  std::string arguments = number(bytes.front()) + ", " + site(AccessMode::Write) + ", ";
+  std::string arguments = operand(bytes.front()) + ", " + site(AccessMode::Write) + ", ";
   table_.add(copy.where, Quantity::BytesStored, bytes);
   if (copy.name != "memset") {
     arguments += site(AccessMode::Read) + ", ";

@@ -82,13 +82,14 @@ unsigned Lowering::new_counter(const Node& node, std::string& probes) {
 
 std::string Lowering::step_of(const Node& node, unsigned counter) {
   if (!branches_ || branches_->size() == most_branches)
-    return call_of(node.starts_thread ? "enter" : "hit", counter);
+    return (node.starts_thread ? "__opcount_enter(" : "__opcount_hit(") + operand(counter) + ")";
   branches_->push_back(counter);
   return call_of("taken", counter);
 }
 
 void Lowering::root(const Root& root) {
   table_.enter(root.function);
+  in_accessor_ = root.is_accessor;
   if (root.node.entry == Entry::Operand) return expression(root.node);
   has_passed_arrays_ = false;
   const std::size_t start = add_edit(opening_of(root.node));
@@ -110,7 +111,8 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
         call_of("kernel", table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) + "; ";
   if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
   if (counter) *counter = flow.front();
-  const bool counts_branches = node.is_short_body.value_or(false) && options_.sweeps && !branches_;
+  const bool counts_branches =
+      node.is_short_body.value_or(false) && !in_accessor_ && options_.sweeps && !branches_;
   if (counts_branches) branches_.emplace();
   const auto declare_branches = [&] {
     if (!counts_branches) return;

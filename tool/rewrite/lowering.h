@@ -74,8 +74,13 @@ class Lowering {
   std::string canonical_loop(const Node& node, const Flow& flow, unsigned index, bool& must_replay);
   Flow loop_body(const Node& node, unsigned index, const std::string& first_probes);
   void header_part(const Node* part, const Flow& flow);
-  std::string sweeps(const OpenLoop& open) const;
   std::string own_variable(const Loop& loop) const;
+
+  // lower_sweeps.cpp
+  /// The copies of the loop that mark its swept accesses.
+  std::string sweeps(const OpenLoop& open);
+  /// A counter or a site as a probe names it.
+  std::string operand(unsigned number) const;
 
   // lower_sites.cpp
   /// Adds what the node counts to `flow`, and returns the probes, as expressions, that must run with it.
@@ -108,6 +113,7 @@ class Lowering {
   bool in_launch_ = false;                     ///< Certainly so, if a rep is open.
   std::string element_declaration_;            ///< Moved from a range-for's header into its body.
   bool has_passed_arrays_ = false;
+  bool in_accessor_ = false;
   std::optional<Flow> branches_;  ///< Inside a short body: the counters that are its variables.
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.

@@ -47,6 +47,10 @@ struct __opcount_unit {
 enum { __opcount_no_loops, __opcount_team_loops, __opcount_all_loops };
 extern __thread int __opcount_wanted __attribute__((__tls_model__("initial-exec")));
 
+/* What the probes of an accessor do. A sweep calls it ahead of the loop, to learn its addresses. */
+enum __opcount_phases { __opcount_live, __opcount_counting_only, __opcount_idle, __opcount_sampling_only };
+extern __thread enum __opcount_phases __opcount_phase __attribute__((__tls_model__("initial-exec")));
+
 /* A step of a counter flags the slot of its chunk, so that the end of a rep looks at few counters. */
 enum { __opcount_chunk = 32, __opcount_slots = 256 };
 extern __thread __opcount_flag __opcount_dirty[__opcount_slots]
@@ -89,6 +93,11 @@ const struct __opcount_window* __opcount_turn(struct __opcount_unit*, unsigned,
 /* Site, first address, distance to the next, number and size of the elements. */
 void __opcount_strided(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, __opcount_u64,
                        __opcount_address) __OPCOUNT_CALL;
+
+/* The trip, 0 or 1, and the number of trips; then the accesses of that trip's accessors, in their order. */
+void __opcount_begin_samples(__opcount_u64, __opcount_u64) __OPCOUNT_CALL;
+void __opcount_add_sample(struct __opcount_unit*, unsigned, __opcount_address,
+                          __opcount_address) __OPCOUNT_CALL;
 
 void __opcount_allocating(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
 void __opcount_name_static(struct __opcount_unit*, unsigned, __opcount_address,

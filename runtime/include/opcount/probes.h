@@ -69,7 +69,13 @@ __attribute__((__destructor__(101))) static void __opcount_stop(void) { __opcoun
 
 #define __opcount_none 4294967295u
 
+/* A counter or a site of an accessor heeds the phase. */
+#define __opcount_accessor_bit 0x40000000u
+#define __opcount_in_accessor(__n) (__n | __opcount_accessor_bit)
+
 __OPCOUNT_INLINE int __opcount_add(unsigned __n, __opcount_u64 __amount) {
+  if (__n & __opcount_accessor_bit) __amount *= __opcount_phase < __opcount_idle;
+  __n &= ~__opcount_accessor_bit;
   __opcount_bank[__n] = (__opcount_counter)(__opcount_bank[__n] + __amount);
   __opcount_dirty[(__OPCOUNT_FIRST_SLOT + __n / __opcount_chunk) % __opcount_slots] = (__opcount_flag)1;
   return 0;
