@@ -57,6 +57,8 @@ LineId Process::id_of(const Line& line) {
 }
 
 const Range* Process::stack_in(Range range) const {
+  for (const Range& memory : gpu_private)
+    if (range.begin < memory.end && memory.begin < range.end) return &memory;
   for (const Thread& thread : threads)
     if (range.begin < thread.stack.end && thread.stack.begin < range.end) return &thread.stack;
   return nullptr;

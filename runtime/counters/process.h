@@ -61,6 +61,9 @@ class Process {
   std::unordered_set<std::string> symbols;      ///< The external functions that are instrumented.
   std::map<std::string, bool> kernel_patterns;  ///< Whether each matched in some unit.
   std::set<std::string> warnings;
+  bool has_cuda = false;
+  /// The local and shared memory of a launch that runs on the CPU. Like stacks, they are no footprint.
+  std::vector<Range> gpu_private;
   std::uint64_t open_reps = 0;
   Thread* latest_master = nullptr;
 

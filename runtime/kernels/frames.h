@@ -1,6 +1,7 @@
 // Kernels, and the reps and launches that are open. Every thread that works for a frame shares it, and the
 // last to leave adds its figures to the kernel. All of this needs the process lock.
 #pragma once
+#include <array>
 #include <map>
 #include <memory>
 #include <set>
@@ -14,12 +15,23 @@
 
 namespace opcount::runtime {
 
+struct GpuShape {
+  std::array<unsigned, 3> grid{}, block{};
+  std::uint64_t shared_bytes = 0;  ///< Dynamic shared memory.
+
+  std::uint64_t threads() const {
+    return std::uint64_t{grid[0]} * grid[1] * grid[2] * block[0] * block[1] * block[2];
+  }
+  auto operator<=>(const GpuShape&) const = default;
+};
+
 struct KernelCounts : Breakdown {
   std::uint64_t reps = 0, launches = 0, iterations = 0, nanoseconds = 0;
   std::vector<std::vector<std::uint64_t>> counters;  ///< By unit, then by counter.
   FootprintSize by_launch, by_rep;
   Measurer measurer;
   std::map<unsigned, Work> threads;
+  std::map<GpuShape, std::uint64_t> gpu_shapes;  ///< How many launches had each.
   std::set<std::string> notes;
 };
 

@@ -1,8 +1,11 @@
 // The probes that begin and end reps and launches.
+#include "kernels/scopes.h"
+
 #include <algorithm>
 #include <ranges>
 
 #include "counters/process.h"
+#include "opcount/cuda/abi.h"
 #include "trace/hooks.h"
 
 namespace opcount::runtime {
@@ -33,7 +36,7 @@ std::vector<Block> live_local_arrays(Thread& self) {
   const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
   auto& own = self.local_arrays;
   const auto is_gone = [&](const Block& array) {
-    return array.range.begin >= self.stack.begin && array.range.end < here;
+    return array.range.begin >= self.stack.begin && array.range.end < here && here < self.stack.end;
   };
   own.erase(std::ranges::find_if(own, is_gone), own.end());
   std::vector<Block> arrays;
@@ -78,11 +81,7 @@ std::vector<Launch::Share> reps_to_serve(const Thread& thread) {
 using namespace opcount;
 using namespace opcount::runtime;
 
-unsigned __opcount_begin_rep(__opcount_unit* code, unsigned index) {
-  if (runtime_depth > 0) return 0;
-  Entry entry;
-  Thread& thread = entry.thread();
-  Unit& unit = unit_of(code);
+unsigned runtime::begin_rep(Thread& thread, Unit& unit, unsigned index) {
   const Table::Kernel& marked = unit.table().kernels[index];
   Kernel& kernel = process().kernels[marked.name];
   if (kernel.marks.insert(&marked).second &&
@@ -97,11 +96,7 @@ unsigned __opcount_begin_rep(__opcount_unit* code, unsigned index) {
   });
 }
 
-unsigned __opcount_begin_loop(__opcount_unit* code, unsigned index) {
-  if (runtime_depth > 0) return 0;
-  Entry entry;
-  Thread& thread = entry.thread();
-  Unit& unit = unit_of(code);
+unsigned runtime::begin_loop(Thread& thread, Unit& unit, unsigned index) {
   const Table::Loop& loop = unit.table().loops[index];
   decide_roles(thread, loop.role);
   std::vector<Launch::Share> shares = reps_to_serve(thread);
@@ -113,9 +108,22 @@ unsigned __opcount_begin_loop(__opcount_unit* code, unsigned index) {
     auto launch = std::make_shared<Launch>(unit, index, std::move(shares));
     const bool trusted =
         launch->record().launches >= launches_until_trusted && !launch->record().ran_as_steps;
-    if (process().omp_level && !trusted) launch->patience = hosted_loops;
+    if ((process().omp_level || process().has_cuda) && !trusted) launch->patience = hosted_loops;
     return Frame{nullptr, std::move(launch)};
   });
+}
+
+unsigned __opcount_begin_rep(__opcount_unit* code, unsigned index) {
+  if (runtime_depth > 0) return 0;
+  Entry entry;
+  if (!__opcount_cuda_in_kernel) return begin_rep(entry.thread(), unit_of(code), index);
+  process().warnings.insert("the kernel " + unit_of(code).table().kernels[index].name +
+                            " is marked in device code, where only a __global__ function can be one");
+  return 0;
+}
+
+unsigned __opcount_begin_loop(__opcount_unit* code, unsigned index) {
+  return runtime_depth > 0 ? 0 : begin_loop(Entry().thread(), unit_of(code), index);
 }
 
 void __opcount_end(unsigned scope) {

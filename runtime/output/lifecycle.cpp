@@ -76,6 +76,7 @@ void read_notices(const __opcount_unit& code) {
       case Notice::Pattern: all.kernel_patterns.try_emplace(text, false); break;
       case Notice::MatchedPattern: all.kernel_patterns[text] = true; break;
       case Notice::Warning: all.warnings.insert(text); break;
+      case Notice::Cuda: all.has_cuda = true; break;
       case Notice::Footprints: all.footprints = true; break;
       case Notice::NoFootprints: run().has_ops_units = true; break;
     }

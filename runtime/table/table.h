@@ -31,6 +31,7 @@ enum class Notice : char {
   Pattern = 'K',         ///< A `--kernel` pattern that matched nothing in the unit,
   MatchedPattern = 'M',  ///< and one that did.
   Warning = 'W',
+  Cuda = 'C',  ///< The unit may launch GPU kernels.
   Footprints = 'F',
   NoFootprints = 'N',
 };

@@ -1,6 +1,7 @@
 #include "analyze/analyze.h"
 
 #include "analyze/advice.h"
+#include "analyze/cuda_library.h"
 #include "analyze/walker.h"
 
 namespace opcount {
@@ -58,6 +59,7 @@ class Finder : public DynamicRecursiveASTVisitor {
     const bool is_emitted = unit_.context.DeclMustBeEmitted(function);
     if (is_emitted && function->isExternallyVisible())
       analysis_.plan.symbols.insert(unit_.symbol_of(*function));
+    if (!belongs_to_pass(*function, unit_.options)) return true;
     // An inline function that nothing here uses is not compiled into this unit.
     const bool is_in_main_file = unit_.tokens.file_of(function->getLocation()) == 0;
     const auto* method = dyn_cast<CXXMethodDecl>(function);
@@ -106,7 +108,7 @@ class Finder : public DynamicRecursiveASTVisitor {
                           variable.getTLSKind() == VarDecl::TLS_None &&
                           (variable.isReferenced() || variable.isExternallyVisible()) &&
                           !variable.getType()->getBaseElementTypeUnsafe()->isAtomicType();
-    if (!is_named) return;
+    if (!is_named || is_in_gpu_memory(variable) || unit_.options.pass == Options::Pass::DeviceSide) return;
     // The end of the unit must be able to name it, whichever `#if` branches the user's compiler takes.
     const Token& name = unit_.source.tokens[unit_.token_at(variable.getLocation())];
     const SourceFile& file = unit_.source.files[name.where.file];

@@ -1,5 +1,6 @@
 #include "analyze/effects.h"
 
+#include "analyze/cuda_library.h"
 #include "analyze/library.h"
 #include "analyze/types.h"
 
@@ -55,7 +56,7 @@ bool is_real_loop(const Stmt& statement, const ASTContext& context) {
 
 bool is_team_loop(const Stmt& statement) {
   const auto* directive = dyn_cast<OMPLoopDirective>(&statement);
-  return directive && !isa<OMPSimdDirective>(directive);
+  return (directive && !isa<OMPSimdDirective>(directive)) || is_gpu_launch(statement);
 }
 
 const Expr* target_of(const Stmt& node) {
@@ -105,7 +106,9 @@ Effects EffectAnalysis::of(const FunctionDecl& function) {
   Effects effects;
   const FunctionDecl* definition = nullptr;
   const Stmt* body = function.getBody(definition);
-  if (const Model model = model_of(function, unit_)) {
+  if (const CudaRule rule = cuda_rule(function, unit_)) {
+    effects = effects_of(rule);
+  } else if (const Model model = model_of(function, unit_)) {
     using enum Model::Kind;
     const bool takes_pointer = llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
       return parameter->getType()->isPointerType() &&
@@ -144,6 +147,7 @@ Effects EffectAnalysis::of(const FunctionDecl& function) {
       effects.loop_header = "";
     }
   }
+  if (is_gpu_kernel(function)) effects |= effects_of({CudaRule::Kind::Launch});
   return known_[function.getCanonicalDecl()] = effects;
 }
 

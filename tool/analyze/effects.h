@@ -71,7 +71,7 @@ class EffectAnalysis {
 /// `do { } while (0)` is none.
 bool is_real_loop(const clang::Stmt& statement, const clang::ASTContext& context);
 
-/// An OpenMP loop whose iterations a team shares; `simd` alone is none.
+/// An OpenMP loop whose iterations a team shares; `simd` alone is none. A GPU launch is one too.
 bool is_team_loop(const clang::Stmt& statement);
 
 /// The lvalue that the node assigns to or increments, or null.

@@ -1,5 +1,6 @@
 #include "analyze/library.h"
 
+#include "analyze/cuda_library.h"
 #include "analyze/types.h"
 #include "llvm/Support/Path.h"
 
@@ -157,6 +158,7 @@ StringRef library_name(const FunctionDecl& function) {
 
 Model model_of(const FunctionDecl& function, const Unit& unit) {
   if (is_standard(function)) return unit.is_system(function) ? standard_model(function, unit) : Model{};
+  if (cuda_rule(function, unit)) return {Kind::Cuda};
   const bool is_global = function.getDeclContext()->getRedeclContext()->isTranslationUnit();
   const bool is_replaced =
       function.getDefinition() && !unit.sources.isInSystemHeader(function.getDefinition()->getLocation());

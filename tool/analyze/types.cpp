@@ -1,5 +1,6 @@
 #include "analyze/types.h"
 
+#include "analyze/cuda_library.h"
 #include "analyze/unit.h"
 
 namespace opcount {
@@ -82,6 +83,7 @@ std::optional<Shape> shape_of(QualType type, const ASTContext& context) {
     return Shape{shape_of(part, context)->type, 2, true};
   if (const auto* vector = type->getAs<clang::VectorType>())
     return Shape{shape_of(vector->getElementType(), context)->type, vector->getNumElements()};
+  if (type->isRecordType()) return half_shape(type);
   if (type->isRealFloatingType()) return Shape{floating_type(type, context)};
   if (type->isAnyPointerType() || type->isMemberPointerType() || type->isNullPtrType())
     return Shape{Type::Ptr};

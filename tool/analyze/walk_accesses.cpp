@@ -1,3 +1,4 @@
+#include "analyze/cuda_library.h"
 #include "analyze/walker.h"
 
 namespace opcount {
@@ -153,6 +154,8 @@ void Walker::object(const Expr* whole, AccessMode mode, QualType type) {
   const SourceLocation location = location_of(*expression);
   if (mode == AccessMode::Atomic)
     count(location, operation(shape_of(type, unit_.context).value_or(Shape{Type::Record}).type, Op::Atomic));
+  if (unit_.options.pass == Options::Pass::Emulation && type.isVolatileQualified() && !muted_)
+    (mode == AccessMode::Read ? scope_->node.reads_volatile : scope_->node.writes_volatile) = true;
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
   const bool counts = !(record && record->isEmpty()) && unit_.compilers_macro_at(location).empty();
   if (counts && is_access(expression) && !is_constant(expression)) {
@@ -195,6 +198,7 @@ bool Walker::has_no_footprint(const Expr* expression) const {
            has_no_footprint(call->getArg(0));
   if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression)) return !literal->isFileScope();
   const VarDecl* variable = variable_of(expression);
+  if (variable && is_shared_memory(*variable) && !variable->getType()->isReferenceType()) return true;
   return variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType() &&
          !holds_kernel_ && variable->getParentFunctionOrMethod() &&
          variable->getNonClosureContext() == owner_ && !is_instantiation_;

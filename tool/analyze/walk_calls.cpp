@@ -1,3 +1,4 @@
+#include "analyze/cuda_library.h"
 #include "analyze/intrinsics.h"
 #include "analyze/walker.h"
 #include "llvm/Support/Path.h"
@@ -64,6 +65,7 @@ void Walker::call(const CallExpr& call) {
     return;
   }
   if (callee && callee->isConsteval()) return;
+  if (const auto* launch = dyn_cast<CUDAKernelCallExpr>(&call)) value(launch->getConfig());
   if (const Model model = callee ? model_of(*callee, unit_) : Model{})
     return modelled_call(call, *callee, model);
 
@@ -99,6 +101,7 @@ void Walker::construction(const CXXConstructExpr& construction) {
                ? value(construction.getArg(0))
                : object(construction.getArg(0), AccessMode::Read, construction.getType());
   }
+  if (half_shape(construction.getType())) return cuda_construction(construction);
   if (!complex_part(construction.getType()).isNull()) {
     for (const Expr* argument : construction.arguments()) {
       read(argument);
@@ -150,6 +153,7 @@ void Walker::modelled_call(const CallExpr& call, const FunctionDecl& callee, Mod
     case ComplexPart: return complex_call(call, callee);
     case Atomic: return atomic_call(call, callee);
     case Intrinsic: return intrinsic_call(call, plain_name(callee));
+    case Cuda: return cuda_call(call, callee, operands);
     case Unevaluated: return;
     case Extremum: {
       const auto* list = dyn_cast<CXXStdInitializerListExpr>(operands[0]->IgnoreImplicit());

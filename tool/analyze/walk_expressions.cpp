@@ -100,7 +100,8 @@ void Walker::value(const Expr* expression) {
 
 void Walker::evaluate(const Expr& expression) {
   if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr, SubstNonTypeTemplateParmExpr,
-          OpaqueValueExpr, OffsetOfExpr, VAArgExpr, ConstantExpr>(expression))
+          OpaqueValueExpr, OffsetOfExpr, VAArgExpr, ConstantExpr>(expression) ||
+      (isa<PseudoObjectExpr>(expression) && unit_.context.getLangOpts().CUDA))  // `threadIdx.x`
     return;
   if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(expression)) return note_effects(effects_.of(&expression));
   if (const auto* cast = dyn_cast<CastExpr>(&expression)) return conversion(*cast);

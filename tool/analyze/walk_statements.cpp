@@ -1,3 +1,4 @@
+#include "analyze/cuda_library.h"
 #include "analyze/type_key.h"
 #include "analyze/walker.h"
 
@@ -186,7 +187,7 @@ void Walker::variable_sizes(QualType type) {
 void Walker::variable(const VarDecl& variable) {
   variable_sizes(variable.getType());
   const Expr* init = variable.getInit();
-  if (!init || variable.isConstexpr()) return;
+  if (!init || variable.isConstexpr() || is_shared_memory(variable)) return;
   if (const auto written = patterns_.variable_types.find(unit_.token_at(variable.getLocation()));
       written != patterns_.variable_types.end())
     scope_->visit.features[{Feature::Kind::WrittenType, "", written->second}] = {
@@ -215,7 +216,7 @@ void Walker::local_array(const VarDecl& variable) {
   const bool is_wanted =
       unit_.options.footprints() && is_array(variable.getType()) && !isa<DecompositionDecl>(variable) &&
       (is_static ? !owner_->isConstexpr() : may_begin_rep_) && variable.getStorageClass() != SC_Register;
-  if (!is_wanted) return;
+  if (!is_wanted || is_in_gpu_memory(variable)) return;
   const TokenRange after{scope_->node.range.last + 1, block_end_};
   scope_->node.arrays.insert(
       {variable.getName().str(), where(variable.getLocation()), is_static, is_jumped_into(after)});

@@ -1,5 +1,6 @@
 #include "analyze/walker.h"
 
+#include "analyze/cuda_library.h"
 #include "analyze/type_key.h"
 
 namespace opcount {
@@ -106,7 +107,9 @@ void Walker::function() {
     scope.node.starts_thread = true;
     scope.visit.tally = std::move(unanchored);
     scope.visit.tally[{function_->where, Quantity::Calls}] = 1;
-    if (pattern || mark) mark_kernel(mark ? mark->name : function_->name, function_->where, *body);
+    scope.node.kernel_is_global = is_gpu_kernel(*owner_);
+    if (pattern || mark || scope.node.kernel_is_global)
+      mark_kernel(mark ? mark->name : function_->name, function_->where, *body);
     block(*body);
     note_body(scope.node, *owner_->getBody());
   }

@@ -140,6 +140,14 @@ class Walker {
   void unseen_callee(const clang::Expr& call, const clang::FunctionDecl& callee,
                      llvm::ArrayRef<const clang::Expr*> arguments);
 
+  // walk_cuda.cpp
+  void cuda_call(const clang::CallExpr& call, const clang::FunctionDecl& callee,
+                 llvm::ArrayRef<const clang::Expr*> operands);
+  void cuda_construction(const clang::CXXConstructExpr& construction);
+  void cuda_conversion(clang::SourceLocation location, const clang::Expr& operand, clang::QualType to,
+                       unsigned operands = 1);
+  void inline_ptx(const clang::CallExpr& call);
+
   const Unit& unit_;
   const Patterns& patterns_;
   EffectAnalysis& effects_;

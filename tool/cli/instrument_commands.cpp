@@ -39,6 +39,9 @@ std::shared_ptr<Options> add_counting_options(CLI::App& command) {
   add_choice(command, "--wrap", options->wrap,
              {{"needed", Options::Wrap::Needed}, {"all", Options::Wrap::All}},
              "all: retype scalar and pointer locals to opcount::Scalar and opcount::Ptr");
+  add_choice(command, "--cuda", options->cuda,
+             {{"device", Options::Cuda::Device}, {"host", Options::Cuda::Host}},
+             "device (the default): nvcc compiles CUDA, which counts on the GPU. host: it runs on the CPU");
   const auto repeatable = [&](const char* name, std::vector<std::string>& target, const char* value,
                               const char* description) {
     command.add_option(name, target, description)->type_name(value)->allow_extra_args(false);

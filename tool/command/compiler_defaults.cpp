@@ -19,7 +19,8 @@ std::pair<std::string, std::string> ask(const CompileCommand& command, const Com
   const auto program = llvm::sys::findProgramByName(command.compiler);
   if (!program) return {};
   const ScratchFolder scratch;
-  const std::string empty = scratch.path() / ("empty" + fs::path(command.file).extension().string()),
+  const std::string suffix = fs::path(command.file).extension();
+  const std::string empty = scratch.path() / ("empty" + (suffix == ".cu" ? ".cpp" : suffix)),
                     macros = scratch.path() / "macros", folders = scratch.path() / "folders";
   write_file(empty, "");
   const std::vector<std::string> flags = line.without(

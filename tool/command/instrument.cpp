@@ -8,6 +8,7 @@
 #include "analyze/analyze.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "command/compiler_defaults.h"
+#include "command/cuda_host.h"
 #include "command/installation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -69,10 +70,15 @@ void InstrumentedUnit::write() const {
   for (const EmittedFile& file : files) write_file(path.parent_path() / file.name, file.text);
 }
 
-InstrumentedUnit instrument(const CompileCommand& command, const Options& options, const fs::path& path) {
+InstrumentedUnit instrument(const CompileCommand& command, const Options& requested, const fs::path& path) {
   const fs::path source_path = fs::path(command.directory) / command.file;
   read_file(source_path);
-  if (source_path.extension() == ".cu") throw InputError(command.file + ": CUDA sources are not supported");
+  Options options = requested;
+  const bool is_translated = options.cuda == Options::Cuda::Host && source_path.extension() != ".c";
+  if (source_path.extension() == ".cu") {
+    if (!is_translated) throw InputError(command.file + ": CUDA sources need --cuda=host");
+    options.pass = Options::Pass::Emulation;
+  }
   InstrumentedUnit unit;
   unit.path = path;
   std::exception_ptr failure;
@@ -81,7 +87,7 @@ InstrumentedUnit instrument(const CompileCommand& command, const Options& option
       CompileCommand parsing = command;
       llvm::append_range(parsing.flags, runtime_cflags());
       llvm::append_range(parsing.flags, compilers_defaults(command));
-      parse(parsing, options, [&](const ParsedUnit& parsed) {
+      (is_translated ? parse_for_host_mode : parse)(parsing, options, [&](const ParsedUnit& parsed) {
         Plan plan = analyze(parsed, options);
         unit.files = emit(parsed.source, plan, options, path.filename(), fs::absolute(path));
         for (const SourceFile& file : parsed.source.files) unit.inputs.push_back(file.path);

@@ -54,8 +54,9 @@ RunResult build_and_run(const RunRequest& request, const Options& options) {
   add(runtime_cflags());
   // A C++ driver would take a C file for C++.
   for (const fs::path& unit : units)
-    add(is_c(unit) ? std::vector<std::string>{"-x", "c", unit, "-x", "none"}
-                   : std::vector<std::string>{unit});
+    add(is_c(unit) || unit.extension() == ".cu"
+            ? std::vector<std::string>{"-x", is_c(unit) ? "c" : "c++", unit, "-x", "none"}
+            : std::vector<std::string>{unit});
   add(request.flags);
   add(runtime_libs());
   add({"-lm", "-o", program});

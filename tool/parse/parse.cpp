@@ -71,7 +71,8 @@ void parse(const CompileCommand& command, const Options& options, const Use& use
   arguments.reserve(words.size());
   for (const std::string& word : words) arguments.push_back(word.c_str());
 
-  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
+  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files =
+      command.files ? command.files : llvm::vfs::createPhysicalFileSystem().release();
   if (const std::error_code failure = files->setCurrentWorkingDirectory(command.directory))
     throw InputError("cannot enter " + command.directory + ": " + failure.message());
 

@@ -11,6 +11,10 @@ namespace clang {
 class ASTContext;
 }
 
+namespace llvm::vfs {
+class FileSystem;
+}
+
 namespace opcount {
 
 class TokenIndex;
@@ -22,6 +26,7 @@ struct CompileCommand {
   std::string compiler = {};  ///< The one that will compile the unit, if it is known.
   /// Headers that come before the first line, as with `-include`, and that the unit is to include itself.
   std::vector<std::string> forced_includes = {};
+  llvm::vfs::FileSystem* files = nullptr;  ///< Read in place of the disk.
 };
 
 /// All of it lives only during the call that receives it.

@@ -17,6 +17,7 @@ bool Options::instruments(const std::vector<std::string>& paths, bool is_system)
       return matches_glob(glob, path) || matches_glob("*/" + glob, path);
     });
   };
+  if (matches("opcount/cuda/*")) return false;
   return (!is_system || std::ranges::any_of(includes, matches)) && std::ranges::none_of(excludes, matches);
 }
 

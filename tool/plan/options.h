@@ -8,9 +8,14 @@ namespace opcount {
 struct Options {
   enum class Level { Ops, Memory, Trace };
   enum class Wrap { Needed, All };
+  enum class Cuda { Device, Host };
+  /// What is being instrumented: C or C++, CUDA for the CPU, or what one of nvcc's two passes sees.
+  enum class Pass { Plain, Emulation, HostSide, DeviceSide };
 
   Level level = Level::Memory;
   Wrap wrap = Wrap::Needed;
+  Cuda cuda = Cuda::Device;
+  Pass pass = Pass::Plain;
   std::vector<std::string> kernels, steps, includes, excludes;
   bool sweeps = true;  ///< Mark affine accesses as ranges, outside their loop.
 

@@ -173,7 +173,8 @@ struct Node {
   std::string unfolder;  ///< Of an arm of `?:`: an expression that keeps it from seeming a constant.
   std::string kernel;    ///< The name of the kernel that it is.
   Where kernel_line;
-  bool kernel_is_shared = false;
+  bool kernel_is_shared = false, kernel_is_global = false;
+  bool reads_volatile = false, writes_volatile = false;  ///< Only where kernels run on the CPU.
   bool is_declaration = false;
 
   std::optional<Loop> loop;

@@ -64,13 +64,21 @@ struct HeaderName {
   bool is_skipped = false, is_test = false, is_compilers = false;
 };
 
+/// Where a line of a translated CUDA file came from.
+struct LineOrigin {
+  unsigned line;
+  bool is_new;  ///< It does not begin that line, so it has none of its hits.
+};
+
 /// One inclusion of a file.
 struct SourceFile {
   std::string path, spelling, gcc_spelling;
   std::string_view text;
   bool is_system = false, is_compilers = false, instrumented = false;
-  bool is_forced = false;     ///< One of the command's forced includes.
-  bool can_be_copied = true;  ///< False for the compiler's own headers, and those that -include brings in.
+  bool is_forced = false;      ///< One of the command's forced includes.
+  bool can_be_copied = true;   ///< False for the compiler's own headers, and those that -include brings in.
+  bool is_translated = false;  ///< From CUDA, so that the compiler cannot use the original.
+  std::vector<LineOrigin> origins;  ///< By line; empty where each kept its place.
   std::vector<HeaderName> headers;
 
   // Only for files that are instrumented.
@@ -80,6 +88,9 @@ struct SourceFile {
   std::vector<unsigned> line_starts;
   std::vector<std::pair<unsigned, int>> renumberings;  ///< From this offset on, `#line` adds this much.
 
+  LineOrigin origin_of(unsigned line) const {
+    return line - 1 < origins.size() ? origins[line - 1] : LineOrigin{line, false};
+  }
   unsigned line_at(unsigned offset) const;
   unsigned presumed_line_at(unsigned offset) const;
   std::span<const Directive> directives_between(unsigned begin, unsigned end) const;
@@ -111,7 +122,9 @@ struct Source {
   TokenRange group_of(unsigned token) const;
   /// Whether an `#if`, `#else` or `#endif`, or the edge of a file, lies inside the range.
   bool has_conditional(TokenRange range) const;
-  std::string name_of(Where where) const { return files[where.file].path + ":" + std::to_string(where.line); }
+  std::string name_of(Where where) const {
+    return files[where.file].path + ":" + std::to_string(files[where.file].origin_of(where.line).line);
+  }
 };
 
 }  // namespace opcount

@@ -120,7 +120,8 @@ class Emitter {
     for (unsigned index = 0; index < source_.files.size(); ++index) {
       const SourceFile& file = source_.files[index];
       is_copied_.push_back(false);
-      if (texts_[index].is_changed() || (file.can_be_copied && !file.is_system)) copy(index);
+      if (texts_[index].is_changed() || file.is_translated || (file.can_be_copied && !file.is_system))
+        copy(index);
     }
     for (bool grew = true; grew;) {
       grew = false;

@@ -48,6 +48,7 @@ std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
     probes.push_back("__opcount_hit(__opcount_pick" +
                      pick(select_by_features(node.visits, classes), unknown, counter_of) + "())");
   }
+  if (node.reads_volatile || node.writes_volatile) probes.push_back(call_of("yield", node.writes_volatile));
   if (node.may_allocate) probes.push_back(call_of("may_allocate", table_.place_of(where)));
 
   for (const auto& [key, child] : node.children) {

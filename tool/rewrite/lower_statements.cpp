@@ -65,7 +65,8 @@ std::size_t Lowering::add_edit(TokenRange range, std::string before, std::string
 }
 
 bool Lowering::has_hits(const Node& node) const {
-  return node.hit_line && first_statement_.at(*node.hit_line) == node.hit_token;
+  return node.hit_line && first_statement_.at(*node.hit_line) == node.hit_token &&
+         !source_.files[node.hit_line->file].origin_of(node.hit_line->line).is_new;
 }
 
 bool Lowering::has_own_counts(const Node& node) const {
@@ -105,10 +106,12 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
   Flow flow;
   // A kernel that is a block opens its scope inside its own braces, and counts there.
   const bool block_is_kernel = has_braces && !node.kernel.empty();
-  const bool was_in_launch = std::exchange(in_launch_, in_launch_ && !block_is_kernel);
+  const bool was_in_launch =
+      std::exchange(in_launch_, node.kernel_is_global || (in_launch_ && !block_is_kernel));
   if (block_is_kernel)
-    probes +=
-        call_of("kernel", table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) + "; ";
+    probes += call_of(node.kernel_is_global ? "global" : "kernel",
+                      table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) +
+              "; ";
   if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
   if (counter) *counter = flow.front();
   const bool counts_branches =

@@ -22,6 +22,7 @@ std::vector<std::string> notices_of(const Source& source, const Plan& plan, cons
     notices.push_back(static_cast<char>(kind) + text);
   };
   add(options.footprints() ? Notice::Footprints : Notice::NoFootprints, "");
+  if (options.pass != Options::Pass::Plain) add(Notice::Cuda, "");
   for (const std::string& symbol : plan.symbols) add(Notice::Symbol, symbol);
   for (const std::string& pattern : options.kernels)
     add(plan.matched_patterns.contains(pattern) ? Notice::MatchedPattern : Notice::Pattern, pattern);
@@ -74,6 +75,7 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          string_list("__opcount_table", pieces) +
          string_list("__opcount_notices", notices_of(source, plan, options)) +
          (options.traces() ? table.labels.definitions(table.table()) : "") + "#include <opcount/probes.h>\n" +
+         (options.pass == Options::Pass::Emulation ? "#include <opcount/cuda/compiler.h>\n" : "") +
          (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");
 }
 

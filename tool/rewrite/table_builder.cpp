@@ -14,8 +14,8 @@ unsigned TableBuilder::place_of(Where where) {
   const SourceFile& file = source_.files[where.file];
   const auto [known_file, is_new_file] = files_.try_emplace(file.path, table_.files.size());
   if (is_new_file) table_.files.push_back({file.path, file.spelling});
-  const auto [place, is_new] =
-      places_.try_emplace({known_file->second, where.line, function_}, table_.places.size());
+  const auto [place, is_new] = places_.try_emplace(
+      {known_file->second, file.origin_of(where.line).line, function_}, table_.places.size());
   if (is_new) table_.places.push_back(place->first);
   return place->second;
 }

@@ -1,0 +1,1 @@
+target_sources(opcount PRIVATE launch.cpp)

@@ -1,0 +1,6 @@
+# Static, so that a counted program needs no Boost library where it runs.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
+
+target_sources(opcount PRIVATE block.cpp grid.cpp memory.cpp ptx.cpp)
+target_link_libraries(opcount PRIVATE Boost::context)

@@ -1,0 +1,263 @@
+#include "cuda_host/block.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <map>
+#include <utility>
+
+#include "opcount/trace_abi.h"
+#include "output/lifecycle.h"
+
+extern "C" {
+[[gnu::visibility("default"),
+  gnu::tls_model("initial-exec")]] __thread opcount::runtime::Index3 __opcount_cuda_thread_index;
+}
+
+namespace opcount::runtime {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr Address stack_bytes = 256 << 10, guard_bytes = 64 << 10, slot_bytes = stack_bytes + guard_bytes;
+// The tops of the stacks would otherwise all fall into the same few sets of the cache.
+constexpr Address stagger_bytes = 5 * 64, stagger_period = 16 << 10;
+
+constexpr std::uint64_t polls_between_looks = 1 << 16;
+
+ThreadBlock* starting = nullptr;
+
+std::chrono::nanoseconds processor_time() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
+std::chrono::duration<double> patience() {
+  const char* seconds = std::getenv("OPCOUNT_CUDA_PATIENCE");
+  return std::chrono::duration<double>(seconds ? std::strtod(seconds, nullptr) : 5);
+}
+
+std::string name_of(Place place) { return std::string(place.__file) + ":" + std::to_string(place.__line); }
+
+template <class Visit>
+void for_each_lane(unsigned mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(static_cast<unsigned>(std::countr_zero(mask)));
+}
+
+}  // namespace
+
+void fail_at(Place place, const std::string& reason) {
+  constexpr int status = 70;  // EX_SOFTWARE
+  std::fflush(nullptr);
+  dprintf(STDERR_FILENO, "opcount: %s: %s\n", name_of(place).c_str(), reason.c_str());
+  write_final_counts(/*complete=*/false);
+  _exit(status);
+}
+
+bool ThreadBlock::prepare(Index3 size, Body body, const void* closure, const char* kernel) {
+  body_ = body;
+  closure_ = closure;
+  kernel_ = kernel;
+  threads_.clear();
+  for (unsigned z = 0; z < size.z; ++z)
+    for (unsigned y = 0; y < size.y; ++y)
+      for (unsigned x = 0; x < size.x; ++x) threads_.push_back({.index = {x, y, z}});
+  const Address wanted = threads_.size() * slot_bytes;
+  if (stacks_.end - stacks_.begin >= wanted) return true;
+
+  void* const start = mmap(nullptr, wanted, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) return false;
+  if (stacks_.begin != 0) {
+    __opcount_trace_gpu_memory(__opcount_global_memory, stacks_.begin, stacks_.end - stacks_.begin);
+    munmap(reinterpret_cast<void*>(stacks_.begin), stacks_.end - stacks_.begin);
+  }
+  stacks_ = {reinterpret_cast<Address>(start), reinterpret_cast<Address>(start) + wanted};
+  __opcount_trace_gpu_memory(__opcount_local_memory, stacks_.begin, wanted);
+  fibers_ = 0;
+  idle_.clear();
+  return true;
+}
+
+void ThreadBlock::run(std::uint64_t number) {
+  number_ = number;
+  started_ = 0;
+  live_ = threads_.size();
+  for (unsigned first = 0; first < live_; first += lanes)
+    warps_[first / lanes] = {live_ - first >= lanes ? ~0U : (1U << (live_ - first)) - 1};
+  switch_away(launcher_);
+}
+
+ThreadBlock::Context ThreadBlock::idle_fiber() {
+  if (!idle_.empty()) {
+    const Context fiber = idle_.back();
+    idle_.pop_back();
+    return fiber;
+  }
+  const Address bottom = stacks_.begin + fibers_ * slot_bytes + guard_bytes;
+  if (mprotect(reinterpret_cast<void*>(bottom), stack_bytes, PROT_READ | PROT_WRITE) != 0)
+    fail_at(threads_[running_].place, "there is no memory for the stack of a CUDA thread");
+  const Address size = stack_bytes - fibers_++ * stagger_bytes % stagger_period;
+  starting = this;
+  return context::make_fcontext(reinterpret_cast<void*>(bottom + size), size, fiber_main);
+}
+
+void ThreadBlock::fiber_main(context::transfer_t from) {
+  *static_cast<Context*>(from.data) = from.fctx;
+  starting->serve_threads();
+}
+
+void ThreadBlock::serve_threads() {
+  for (;;) {
+    while (started_ < threads_.size()) {
+      become(started_++, /*resumes=*/false);
+      body_(closure_);
+      end_thread();
+    }
+    switch_away(idle_.emplace_back());
+  }
+}
+
+inline void ThreadBlock::become(unsigned thread, bool resumes) {
+  running_ = thread;
+  __opcount_cuda_thread_index = threads_[thread].index;
+  __opcount_trace_gpu_thread(number_, thread, resumes);
+}
+
+[[gnu::always_inline]] inline void ThreadBlock::switch_away(Context& own) {
+  Context next = launcher_;
+  if (started_ < threads_.size()) {
+    next = idle_fiber();
+  } else if (live_ > 0) {
+    if (ready_begin_ == ready_end_) answer_active_masks();
+    if (ready_begin_ == ready_end_) report_deadlock(threads_[running_].place, "no thread can go on");
+    become(ready_[ready_begin_++ % most_threads], /*resumes=*/true);
+    if (&threads_[running_].context == &own) return;
+    next = threads_[running_].context;
+  }
+  const context::transfer_t from = context::jump_fcontext(next, &own);
+  *static_cast<Context*>(from.data) = from.fctx;
+}
+
+inline void ThreadBlock::wait() { switch_away(threads_[running_].context); }
+
+/// A thread that has ended is no longer waited for.
+void ThreadBlock::end_thread() {
+  idle_polls_ = 0;
+  const unsigned index = running_ / lanes;
+  Warp& warp = warps_[index];
+  warp.live &= ~(1U << running_ % lanes);
+  for_each_lane(warp.waiting, [&](unsigned lane) {
+    if (warp.waiting >> lane & 1) complete(index, lane);
+  });
+  if (--live_ == arrived_ && arrived_ > 0) open_barrier();
+}
+
+void ThreadBlock::open_barrier() {
+  for (unsigned at = 0; at < arrived_; ++at) make_ready(at_barrier_[at]);
+  last_votes_ = votes_;
+  arrived_ = votes_ = 0;
+}
+
+unsigned ThreadBlock::barrier(bool predicate, Place place) {
+  threads_[running_].place = place;
+  votes_ += predicate;
+  at_barrier_[arrived_++] = running_;
+  if (arrived_ == live_) open_barrier();
+  wait();
+  return last_votes_;
+}
+
+/// Ends the call that `lane` waits in, if all of its partners have come.
+void ThreadBlock::complete(unsigned index, unsigned lane) {
+  Warp& warp = warps_[index];
+  Member* const members = &threads_[std::size_t{index} * lanes];
+  const unsigned group = members[lane].mask & warp.live;
+  if ((warp.waiting & group) != group) return;
+  unsigned ballot = 0;
+  bool agree = true;
+  for_each_lane(group, [&](unsigned other) {
+    agree &= (members[other].mask & warp.live) == group && members[other].kind == members[lane].kind;
+    ballot |= unsigned{members[other].value != 0} << other;
+  });
+  if (!agree) return;
+  for_each_lane(group, [&](unsigned own) {
+    Member& member = members[own];
+    member.result = member.kind == __opcount_cuda_ballot ? ballot : 0;
+    if (member.kind == __opcount_cuda_shuffle && (group >> member.source & 1))
+      member.result = members[member.source].value;
+    if (member.kind == __opcount_cuda_match)
+      for_each_lane(group, [&](unsigned other) {
+        member.result |= unsigned{members[other].value == member.value} << other;
+      });
+    make_ready(index * lanes + own);
+  });
+  warp.waiting &= ~group;
+}
+
+std::uint64_t ThreadBlock::collective(__opcount_cuda_collective kind, unsigned mask, std::uint64_t value,
+                                      unsigned source, Place place) {
+  Member& self = threads_[running_];
+  self = {nullptr, self.index, mask, source % lanes, kind, value, 0, place};
+  const unsigned lane = running_ % lanes;
+  Warp& warp = warps_[running_ / lanes];
+  if (kind == __opcount_cuda_active) {
+    warp.asking |= 1U << lane;
+    ++asking_;
+  } else {
+    if ((mask >> lane & 1) == 0)
+      fail_at(place, "lane " + std::to_string(lane) + " makes a warp call with a mask that leaves it out");
+    warp.waiting |= 1U << lane;
+    complete(running_ / lanes, lane);
+  }
+  wait();
+  return self.result;
+}
+
+/// Lanes are active together if, having run as far as they can, they ask on the same line.
+void ThreadBlock::answer_active_masks() {
+  for (unsigned index = 0; asking_ > 0; ++index) {
+    Member* const members = &threads_[std::size_t{index} * lanes];
+    const unsigned asking = std::exchange(warps_[index].asking, 0);
+    for_each_lane(asking, [&](unsigned own) {
+      for_each_lane(asking, [&](unsigned other) {
+        members[own].result |= unsigned{members[other].place.__line == members[own].place.__line} << other;
+      });
+      make_ready(index * lanes + own);
+      --asking_;
+    });
+  }
+}
+
+void ThreadBlock::yield(bool has_written, Place place) {
+  threads_[running_].place = place;
+  idle_polls_ = has_written ? 0 : idle_polls_ + 1;
+  if (idle_polls_ == polls_between_looks) idle_since_ = processor_time();
+  if (idle_polls_ > 0 && idle_polls_ % polls_between_looks == 0 &&
+      processor_time() - idle_since_ > patience())
+    report_deadlock(place,
+                    "its threads keep polling memory that none of them changes. Blocks run one after the "
+                    "other, so none can wait for a later block or for the host");
+  if (started_ == threads_.size()) answer_active_masks();
+  make_ready(running_);
+  wait();
+}
+
+void ThreadBlock::report_deadlock(Place place, const std::string& cause) const {
+  std::map<std::string, unsigned> waits;
+  for (unsigned thread = 0; thread < threads_.size(); ++thread) {
+    if ((warps_[thread / lanes].live >> thread % lanes & 1) == 0) continue;
+    place = threads_[thread].place;
+    ++waits[name_of(place)];
+  }
+  std::string text = "deadlock in block " + std::to_string(number_) + " of kernel " + kernel_ + ": " + cause;
+  for (const auto& [where, count] : waits)
+    text += "\n  " + std::to_string(count) + (count == 1 ? " thread waits at " : " threads wait at ") + where;
+  fail_at(place, text);
+}
+
+}  // namespace opcount::runtime

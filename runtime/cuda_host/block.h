@@ -1,0 +1,98 @@
+// Runs the threads of one block as fibers. Threads start in order, and each runs until it must wait.
+// A thread that ends without waiting hands its fiber to the next, so most kernels need only one.
+#pragma once
+#include <array>
+#include <boost/context/detail/fcontext.hpp>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "memory/footprint.h"
+#include "opcount/cuda/abi.h"
+
+namespace opcount::runtime {
+
+using Place = __opcount_cuda_place;
+
+struct Index3 {
+  unsigned x, y, z;
+};
+
+/// Prints the reason, saves the counts as incomplete, and ends the program.
+[[noreturn]] void fail_at(Place place, const std::string& reason);
+
+/// The linear index of the running thread in its block. Fails outside a kernel.
+unsigned running_thread(Place place);
+
+class ThreadBlock {
+ public:
+  using Body = void (*)(const void*);
+
+  /// Stacks are kept from one launch to the next. False if there is no memory for them.
+  bool prepare(Index3 size, Body body, const void* closure, const char* kernel);
+  Range stacks() const { return stacks_; }
+
+  /// Returns when all of its threads have ended. `number` is its linear index in the grid.
+  void run(std::uint64_t number);
+
+  // For the running thread; see cuda/abi.h.
+  unsigned barrier(bool predicate, Place place);
+  std::uint64_t collective(__opcount_cuda_collective kind, unsigned mask, std::uint64_t value,
+                           unsigned source, Place place);
+  void yield(bool has_written, Place place);
+  unsigned running() const { return running_; }
+
+ private:
+  using Context = boost::context::detail::fcontext_t;
+  static constexpr unsigned lanes = __opcount_cuda_warp_size, most_threads = __opcount_cuda_block_limit;
+
+  struct Member {
+    Context context = nullptr;
+    Index3 index{};
+    unsigned mask = 0, source = 0;
+    __opcount_cuda_collective kind{};
+    std::uint64_t value = 0, result = 0;
+    Place place{};  ///< Where it last waited.
+  };
+  struct Warp {
+    unsigned live = 0;     ///< Lanes that have not ended.
+    unsigned waiting = 0;  ///< For the lanes of their mask.
+    unsigned asking = 0;   ///< In `__activemask`.
+  };
+
+  [[noreturn]] static void fiber_main(boost::context::detail::transfer_t from);
+  [[noreturn]] void serve_threads();
+  void end_thread();
+  void become(unsigned thread, bool resumes);
+  /// Saves the running context in `own` and runs something else, until that context is picked again.
+  void switch_away(Context& own);
+  Context idle_fiber();
+  void wait();
+  void make_ready(unsigned thread) { ready_[ready_end_++ % most_threads] = thread; }
+  void open_barrier();
+  void complete(unsigned warp, unsigned lane);
+  void answer_active_masks();
+  [[noreturn]] void report_deadlock(Place place, const std::string& cause) const;
+
+  Body body_ = nullptr;
+  const void* closure_ = nullptr;
+  const char* kernel_ = "";
+  std::uint64_t number_ = 0;
+
+  Range stacks_;
+  unsigned fibers_ = 0;
+  std::vector<Context> idle_;
+  Context launcher_ = nullptr;
+
+  std::vector<Member> threads_;
+  std::array<Warp, most_threads / lanes> warps_;
+  unsigned running_ = 0, started_ = 0, live_ = 0, asking_ = 0;
+  std::array<std::uint16_t, most_threads> ready_{}, at_barrier_{};
+  unsigned ready_begin_ = 0, ready_end_ = 0, arrived_ = 0, votes_ = 0, last_votes_ = 0;
+
+  std::uint64_t idle_polls_ = 0;  ///< Since a thread last started, ended or wrote to volatile memory.
+  std::chrono::nanoseconds idle_since_{};
+};
+
+}  // namespace opcount::runtime

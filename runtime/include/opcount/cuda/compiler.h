@@ -1,0 +1,23 @@
+/* What nvcc gives a .cu file before its first line. */
+#ifndef OPCOUNT_CUDA_COMPILER_H
+#define OPCOUNT_CUDA_COMPILER_H
+#pragma GCC system_header
+
+#define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define __CUDA_ARCH_LIST__ __OPCOUNT_CUDA_ARCH
+
+/* These parts of CUB and its libraries need the toolkit's own types. */
+#define CCCL_DISABLE_FP16_SUPPORT
+#define CCCL_DISABLE_NVFP8_SUPPORT
+#define CCCL_DISABLE_FLOAT128_SUPPORT
+#define CCCL_DISABLE_NVTX
+
+#include "host.h"
+
+#endif

@@ -1,0 +1,108 @@
+/* Part of host.h: errors, and the ways to launch a kernel. */
+#pragma GCC system_header
+
+/* clang-format off */
+#define __OPCOUNT_CUDA_ERRORS(X) \
+  X(cudaSuccess, 0, "no error") X(cudaErrorInvalidValue, 1, "invalid argument") \
+  X(cudaErrorMemoryAllocation, 2, "out of memory") X(cudaErrorInitializationError, 3, "initialization error") \
+  X(cudaErrorCudartUnloading, 4, "driver shutting down") \
+  X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument") \
+  X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument") \
+  X(cudaErrorInvalidSymbol, 13, "invalid device symbol") \
+  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer") \
+  X(cudaErrorInsufficientDriver, 35, "insufficient driver") \
+  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function") X(cudaErrorNoDevice, 100, "no device") \
+  X(cudaErrorInvalidDevice, 101, "invalid device ordinal") X(cudaErrorNotReady, 600, "device not ready") \
+  X(cudaErrorIllegalAddress, 700, "illegal address") X(cudaErrorLaunchOutOfResources, 701, "out of resources") \
+  X(cudaErrorAssert, 710, "assertion failed") X(cudaErrorLaunchFailure, 719, "launch failure") \
+  X(cudaErrorNotSupported, 801, "operation not supported") X(cudaErrorUnknown, 999, "unknown error")
+/* clang-format on */
+
+#define __OPCOUNT_ERROR_VALUE(__name, __value, __text) __name = __value,
+#define __OPCOUNT_ERROR_NAME(__name, __value, __text) __error == __name ? #__name:
+#define __OPCOUNT_ERROR_TEXT(__name, __value, __text) __error == __name ? __text:
+typedef enum cudaError { __OPCOUNT_CUDA_ERRORS(__OPCOUNT_ERROR_VALUE) } cudaError_t;
+inline const char* cudaGetErrorName(cudaError_t __error) {
+  return __OPCOUNT_CUDA_ERRORS(__OPCOUNT_ERROR_NAME) "unrecognized error code";
+}
+inline const char* cudaGetErrorString(cudaError_t __error) {
+  return __OPCOUNT_CUDA_ERRORS(__OPCOUNT_ERROR_TEXT) "unrecognized error code";
+}
+
+inline cudaError_t cudaPeekAtLastError() { return cudaError_t(__opcount_cuda_last_error); }
+inline cudaError_t cudaGetLastError() {
+  const cudaError_t __error = cudaPeekAtLastError();
+  __opcount_cuda_last_error = cudaSuccess;
+  return __error;
+}
+inline cudaError_t __opcount_cuda_unless(bool __is_fine, cudaError_t __error = cudaErrorInvalidValue) {
+  return __is_fine ? cudaSuccess : cudaError_t(__opcount_cuda_last_error = __error);
+}
+
+typedef struct CUstream_st* cudaStream_t;
+
+/* `kernel<<<configuration>>>(arguments)` becomes `(__opcount_cuda_launch(configuration), kernel(arguments))`.
+ */
+struct __opcount_cuda_launching {
+  ~__opcount_cuda_launching() { __opcount_cuda_finish(); }
+};
+inline __opcount_cuda_launching __opcount_cuda_launch(dim3 __grid, dim3 __block, size_t __shared_bytes = 0,
+                                                      cudaStream_t = nullptr, __OPCOUNT_CALLER) {
+  const __opcount_cuda_shape __shape = {
+      {__grid.x, __grid.y, __grid.z}, {__block.x, __block.y, __block.z}, __shared_bytes};
+  __opcount_cuda_configure(&__shape, __at);
+  return {};
+}
+
+/* As on a GPU, each thread gets the bytes of the parameters, and no constructor or destructor runs. */
+template <class __Body>
+inline void __opcount_cuda_grid(const char* __name, __opcount_cuda_place __at, const __Body& __body) {
+  const auto __thread_of = [](const void* __original) {
+    alignas(__Body) char __own[sizeof(__Body)];
+    __builtin_memcpy(__own, __original, sizeof(__Body));
+    (*reinterpret_cast<__Body*>(__own))();
+  };
+  __opcount_cuda_run(__thread_of, &__body, __name, __at);
+}
+
+enum cudaLaunchAttributeID {
+  cudaLaunchAttributeIgnore = 0,
+  cudaLaunchAttributeProgrammaticStreamSerialization = 6,
+  cudaLaunchAttributePriority = 8
+};
+struct cudaLaunchAttribute {
+  cudaLaunchAttributeID id;
+  union {
+    int programmaticStreamSerializationAllowed, priority;
+  } val;
+};
+struct cudaLaunchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  cudaStream_t stream;
+  cudaLaunchAttribute* attrs;
+  unsigned numAttrs;
+};
+
+template <class... __Parameters, class... __Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* __config, void (*__kernel)(__Parameters...),
+                               __Arguments&&... __arguments) {
+  const cudaError_t __earlier = cudaGetLastError();
+  (void)__opcount_cuda_launch(__config->gridDim, __config->blockDim, __config->dynamicSmemBytes),
+      __kernel(static_cast<__Arguments&&>(__arguments)...);
+  const cudaError_t __own = cudaPeekAtLastError();
+  if (__own == cudaSuccess) __opcount_cuda_last_error = __earlier;
+  return __own;
+}
+
+template <class... __Parameters, size_t... __Index>
+cudaError_t __opcount_cuda_unpack(const cudaLaunchConfig_t& __config, void (*__kernel)(__Parameters...),
+                                  void** __arguments, std::index_sequence<__Index...>) {
+  return cudaLaunchKernelEx(&__config, __kernel, *static_cast<__Parameters*>(__arguments[__Index])...);
+}
+template <class... __Parameters>
+cudaError_t cudaLaunchKernel(void (*__kernel)(__Parameters...), dim3 __grid, dim3 __block, void** __arguments,
+                             size_t __shared_bytes = 0, cudaStream_t __stream = nullptr) {
+  return __opcount_cuda_unpack({__grid, __block, __shared_bytes, __stream, nullptr, 0}, __kernel, __arguments,
+                               std::index_sequence_for<__Parameters...>());
+}

@@ -1,0 +1,10 @@
+// What the probes for reps and loops do. Both need the process lock, and return a scope for `__opcount_end`.
+#pragma once
+#include "counters/thread.h"
+
+namespace opcount::runtime {
+
+unsigned begin_rep(Thread& thread, Unit& unit, unsigned kernel);
+unsigned begin_loop(Thread& thread, Unit& unit, unsigned loop);
+
+}  // namespace opcount::runtime

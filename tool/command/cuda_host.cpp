@@ -1,0 +1,39 @@
+#include "command/cuda_host.h"
+
+#include "command/cuda_toolkit.h"
+#include "parse/cuda_translation.h"
+#include "support/error.h"
+
+namespace opcount {
+
+void parse_for_host_mode(const CompileCommand& original, const Options& options,
+                         const std::function<void(const ParsedUnit&)>& use) {
+  const auto translation = llvm::makeIntrusiveRefCnt<CudaTranslation>();
+  CompileCommand command = original;
+  command.files = translation.get();
+  command.flags.insert(command.flags.end(), {"-x", "c++", "-D__OPCOUNT_PARSING"});
+  if (options.pass == Options::Pass::Emulation)
+    command.flags.insert(command.flags.begin(), {"-include", "opcount/cuda/compiler.h"});
+  if (const std::filesystem::path folder = cub_folder(""); !folder.empty())
+    command.flags.insert(command.flags.end(), {"-idirafter", folder});
+
+  for (bool is_parsed = false; !is_parsed;) {
+    try {
+      parse(command, options, [&](const ParsedUnit& parsed) {
+        if (translation->revise()) return;
+        is_parsed = true;
+        Source source = parsed.source;
+        translation->describe(source);
+        use({source, parsed.tokens, parsed.context});
+      });
+    } catch (const InputError& error) {
+      if (is_parsed || options.pass != Options::Pass::Emulation) throw;
+      if (!translation->revise())
+        throw InputError(
+            std::string(error.what()) +
+            "\nIf nvcc accepts this, it is outside the subset of CUDA that --cuda=host supports.");
+    }
+  }
+}
+
+}  // namespace opcount

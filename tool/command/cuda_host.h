@@ -1,0 +1,11 @@
+// A CUDA source -> an instrumented unit for a C++ compiler, whose kernels run on the CPU.
+#pragma once
+#include "command/instrument.h"
+
+namespace opcount {
+
+/// As `parse`, with the source and its headers translated to C++.
+void parse_for_host_mode(const CompileCommand& command, const Options& options,
+                         const std::function<void(const ParsedUnit&)>& use);
+
+}  // namespace opcount

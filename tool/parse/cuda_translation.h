@@ -1,0 +1,42 @@
+// --cuda=host: shows Clang each file of a unit as the C++ that it becomes.
+#pragma once
+#include <map>
+#include <string>
+
+#include "llvm/Support/VirtualFileSystem.h"
+#include "parse/cuda_sides.h"
+
+namespace opcount {
+
+/// Serves one unit, on one thread.
+class CudaTranslation : public llvm::vfs::ProxyFileSystem {
+ public:
+  CudaTranslation() : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+
+  /// A file is translated before those that it includes are read. If their macros change its translation,
+  /// this returns true, and the unit must be parsed again.
+  bool revise();
+
+  /// Tells the files of `source` how they were translated.
+  void describe(Source& source) const;
+
+ private:
+  struct Translated {
+    std::string original, text;
+    std::vector<LineOrigin> origins;
+    std::vector<std::string> warnings;
+    bool must_be_copied = false;
+  };
+
+  const Translated* translated(const llvm::Twine& path);
+  Translated translate(const std::string& path, std::string original);
+
+  std::map<std::string, Translated> files_;  ///< By real path.
+  Names kernel_macros_ = {"CCCL_DETAIL_KERNEL_ATTRIBUTES", "CUB_DETAIL_KERNEL_ATTRIBUTES"};
+  SideMacros side_macros_;
+};
+
+}  // namespace opcount
