@@ -55,6 +55,7 @@ TEST_F(Page, WorksInABrowserAndKeepsTextAsText) {
   EXPECT_EQ(seen["scripts"], 2);
   EXPECT_EQ(seen["foreign"], 0);
   EXPECT_THAT(seen["first"], ElementsAre("9000", "18,446,744,073,709,551,615", "1,000", "", "", "", ""));
+  EXPECT_EQ(seen["detail"], "Line 9000: fp64: 1,000 add");
   EXPECT_EQ(seen["heated"], true);
   EXPECT_THAT(seen["points"],
               testing::Contains("triad: 0.0833 flops per byte, at most 1 GFLOP/s; 0.5 GFLOP/s instrumented"));
@@ -63,6 +64,7 @@ TEST_F(Page, WorksInABrowserAndKeepsTextAsText) {
   EXPECT_THAT(seen["descending"], ElementsAre("triad", hostile));
   EXPECT_THAT(seen["ascending"], ElementsAre(hostile, "triad"));
   EXPECT_THAT(seen["last"], ElementsAre("20000", "", "", "", "", "", "the end"));
+  EXPECT_EQ(seen["inOrder"], true);
   EXPECT_LT(seen["drawn"], 100);
   EXPECT_EQ(seen["second"].back(), hostile);
   EXPECT_EQ(seen["linked"], "700");

@@ -18,13 +18,13 @@ using Json = nlohmann::json;
 constexpr char scroll_script[] = R"(<script>{
   const listing = document.getElementById('listing');
   const opened = (listing.offsetHeight, performance.now());
-  const steps = Array.from({length: 200}, (_, step) => {
+  const medianStep = pixels => Array.from({length: 100}, () => {
     const start = performance.now();
-    listing.scrollTop = listing.scrollHeight * step / 200;
+    listing.scrollTop = (listing.scrollTop + pixels) % (listing.scrollHeight - 1000);
     listing.dispatchEvent(new Event('scroll'));
     return listing.scrollHeight, performance.now() - start;
-  }).sort((a, b) => a - b);
-  document.title = `opens in ${opened.toFixed()} ms; a jump takes ${steps[100].toFixed(1)} ms (median)`;
+  }).sort((a, b) => a - b)[50].toFixed(1);
+  document.title = `opens in ${opened.toFixed()} ms, scrolls in ${medianStep(100)} ms, jumps in ${medianStep(20000)} ms`;
 }</script>)";
 
 /// One source, the hardest case for the page, with five operation counts a line and ten lines a function.

@@ -55,6 +55,7 @@ class UnusedValues {
       if (local.escapes) continue;
       for (const Write& write : local.overwritten)
         advise(*variable, write, "is overwritten before it is used");
+      if (local.last_read != 0) advise_unread_parts(*variable, local);
       // A later trip of a loop may read what an earlier one left.
       for (const Write& write : local.unread)
         if (!has_jumps_ && local.last_read < write.loop_start) advise(*variable, write, "is never used");
@@ -71,7 +72,8 @@ class UnusedValues {
     std::size_t loops = 0;  ///< How many lie around its declaration.
     unsigned last_read = 0;
     bool escapes = false;
-    std::vector<Write> unread, overwritten;
+    std::vector<Write> unread = {}, overwritten = {};
+    std::vector<const Expr*> unread_parts = {};  ///< Of its list of initialisers; null once read.
   };
 
   void walk(const Stmt* code) {
@@ -83,6 +85,9 @@ class UnusedValues {
     } else if (const auto* load = dyn_cast<CastExpr>(code);
                load && load->getCastKind() == CK_LValueToRValue && local_named(load->getSubExpr())) {
       read(*local_named(load->getSubExpr()));
+    } else if (load && load->getCastKind() == CK_LValueToRValue &&
+               read_part(*load->getSubExpr()->IgnoreParens())) {
+      return;
     } else if (const auto* name = dyn_cast<DeclRefExpr>(code)) {
       if (Local* local = local_named(name)) local->escapes = true;
     } else if (const auto* assignment = dyn_cast<BinaryOperator>(code);
@@ -149,7 +154,9 @@ class UnusedValues {
         !type.isTriviallyCopyableType(unit_.context) || variable.hasAttrs() || variable.isImplicit() ||
         !variable.getIdentifier() || variable.isConstexpr())
       return;
-    Local& local = locals_[&variable] = {.loops = loop_starts_.size(), .unread = {}, .overwritten = {}};
+    Local& local = locals_[&variable] = {.loops = loop_starts_.size()};
+    if (const auto* list = dyn_cast_or_null<InitListExpr>(variable.getInit()))
+      local.unread_parts.assign(list->inits().begin(), list->inits().end());
     if (variable.getInit()) write(local, *variable.getInit());
   }
 
@@ -162,6 +169,42 @@ class UnusedValues {
   void read(Local& local) {
     local.last_read = ++clock_;
     local.unread.clear();
+    local.unread_parts.clear();
+  }
+
+  /// `d.x` or `d[2]`, where `d` is a local.
+  bool read_part(const Expr& part) {
+    const auto* member = dyn_cast<MemberExpr>(&part);
+    const auto* subscript = dyn_cast<ArraySubscriptExpr>(&part);
+    const Expr* whole = member      ? member->getBase()
+                        : subscript ? subscript->getBase()->IgnoreImpCasts()
+                                    : nullptr;
+    Local* local = local_named(whole);
+    if (!local || whole->getType()->isPointerType()) return false;
+    std::optional<std::uint64_t> index;
+    if (const auto* field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr) {
+      // Bases, a union's members and unnamed bit-fields would shift the initialisers.
+      const RecordDecl& record = *field->getParent();
+      const auto* derived = dyn_cast<CXXRecordDecl>(&record);
+      if (!record.isUnion() && (!derived || derived->getNumBases() == 0) &&
+          llvm::none_of(record.fields(), [](const FieldDecl* each) { return each->isBitField(); }))
+        index = field->getFieldIndex();
+    } else if (const auto* number = subscript
+                                        ? dyn_cast<IntegerLiteral>(subscript->getIdx()->IgnoreParenImpCasts())
+                                        : nullptr) {
+      index = number->getValue().getLimitedValue();
+    }
+    if (!index) return false;
+    std::vector<const Expr*> parts = std::move(local->unread_parts);
+    if (*index < parts.size()) parts[*index] = nullptr;
+    read(*local);
+    local->unread_parts = std::move(parts);
+    return true;
+  }
+
+  void advise_unread_parts(const VarDecl& variable, const Local& local) {
+    for (const Expr* part : local.unread_parts)
+      if (part) advise(variable, {part, 0, 0}, "is never used");
   }
 
   void write(Local& local, const Expr& value) {

@@ -165,16 +165,22 @@ class NeedlessAccesses {
     return true;
   }
 
-  /// Numbers in arrays, and floating members. Pointers and sizes that are read through `this` are too common
-  /// to mention.
+  static bool is_writing_reference(const Expr& object) {
+    const auto* name = dyn_cast<DeclRefExpr>(&object);
+    return name && isa<VarDecl>(name->getDecl()) && name->getDecl()->getType()->isLValueReferenceType() &&
+           !object.getType().isConstQualified();
+  }
+
+  /// Numbers in arrays, and floating values behind a pointer's member or a reference that may write. Pointers
+  /// and sizes that are read through `this` are too common to mention.
   std::optional<Element> element_of(const Expr& object) {
-    bool is_in_array = false, is_through_pointer = false;
+    bool is_through_pointer = is_writing_reference(object);
     const Expr* at = &object;
     for (const MemberExpr* member; (member = dyn_cast<MemberExpr>(at)) && !is_through_pointer;) {
       is_through_pointer = member->isArrow();
       at = member->getBase()->IgnoreParenImpCasts();
     }
-    is_in_array = !is_through_pointer && holder_of(*at);
+    const bool is_in_array = !is_through_pointer && holder_of(*at);
     const QualType type = object.getType();
     const unsigned token = unit_.range_of(object).first;
     Element element;

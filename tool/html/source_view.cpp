@@ -6,6 +6,7 @@
 #include "llvm/Support/JSON.h"
 #include "profile/printable.h"
 #include "render/numbers.h"
+#include "render/op_table.h"
 
 namespace opcount {
 namespace {
@@ -16,13 +17,12 @@ void write_row(llvm::json::OStream& out, const Listing::Row& row) {
   out.value(llvm::StringRef(row.text));
   if (!row.counts) return;
   const Counts& counts = *row.counts;
-  for (const WideCount count : std::initializer_list<WideCount>{row.hits, counts.operations(), counts.flops,
-                                                                counts.bytes_loaded, counts.bytes_stored})
-    out.value(quotient(count, 1, 0));
-  out.object([&] {
-    for (const OpCount& entry : counts.ops)
-      out.attribute(entry.type + " " + entry.op, std::to_string(entry.count));
+  out.array([&] {
+    for (const WideCount count : std::initializer_list<WideCount>{row.hits, counts.operations(), counts.flops,
+                                                                  counts.bytes_loaded, counts.bytes_stored})
+      out.value(quotient(count, 1, 0));
   });
+  out.value(printable(spelt_out(counts.ops)));
 }
 
 std::string data_of(const Listing& listing) {

@@ -1,8 +1,11 @@
 // The sources with their counts, as data for source.js, which draws only the rows in sight.
 //
-// Each file is one JSON script: {"notice": TEXT, "rows": [ROW...]}, where ROW is [KIND, LINE, TEXT] and, if
-// it ran, then HITS, OPERATIONS, FLOPS, LOADED, STORED and {"TYPE OP": COUNT}. Counts are strings of digits,
-// since a JavaScript number would round them.
+// Each file is one JSON script, {"notice": TEXT, "rows": [ROW...]}, where a ROW is one of
+//
+//   [KIND, LINE, TEXT]
+//   [KIND, LINE, TEXT, [HITS, OPERATIONS, FLOPS, LOADED, STORED], OPERATIONS_SPELT_OUT]
+//
+// Counts are strings of digits, since a JavaScript number would round them.
 #pragma once
 #include "render/listing.h"
 #include "render/short_paths.h"

@@ -57,6 +57,20 @@ void single(float* y, const float* x) {
   for (int i = 0; i < n; ++i) y[i] = 0.5f * x[i];
 }
 
+struct Edge { double x, y, z; };
+
+// opcount: kernel parts
+void parts(double* v, const double* x, double& total) {
+  for (int i = 0; i + 3 < n; ++i) {
+    const Edge edge = {x[i + 1] - 1, x[i + 2] - 2,
+                       x[i + 3] - 3};  // advice: unused_value
+    const double pair[2] = {edge.x * 2, edge.y * 2};
+    double& out = v[i];
+    out = pair[0] + pair[i % 2];
+    total += out;  // advice: repeated_load invariant_load invariant_store
+  }
+}
+
 static void bump(double* at) { *at += 1; }
 
 // opcount: kernel clean
@@ -96,6 +110,7 @@ int main(int argc, char**) {
   volume(out.data(), a.data(), b.data());
   overwritten(out.data(), a.data());
   invariant(out, a, b.data(), 3, argc);
+  parts(out.data(), a.data(), c[0]);
   single(g.data(), f.data());
   if (argc > 5) idle(a.data());
   std::printf("%g\n", clean(a.data(), b.data(), index.data(), c.data()) + out[0] + out[0]);

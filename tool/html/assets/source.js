@@ -25,7 +25,7 @@ class SourceView {
     const {notice, rows} = JSON.parse(this.scripts[file].textContent);
     this.file = byId('file').selectedIndex = file;
     this.rows = rows.map(
-        ([kind, line, text, ...counts]) => ({kind: kinds[kind], line, text, ops: counts.pop(), counts}));
+        ([kind, line, text, counts = [], ops]) => ({kind: kinds[kind], line, text, counts, ops, heat: 0}));
     byId('notice').textContent = notice;
     byId('notice').hidden = !notice;
     this.frame.ariaRowCount = this.rows.length + 1;
@@ -49,9 +49,10 @@ class SourceView {
 
   rank() {
     const heat = heatOf[byId('heat').value];
-    for (const row of this.rows) row.heat = row.kind === 'source' && row.ops ? heat(row.counts) : 0;
+    for (const row of this.rows) row.heat = row.kind === 'source' && row.counts.length ? heat(row.counts) : 0;
     this.ranking = [...this.rows.keys()].filter(index => this.rows[index].heat > 0);
     this.ranking.sort((a, b) => this.rows[b].heat - this.rows[a].heat);
+    this.body.replaceChildren();
   }
 
   rowElement(index) {
@@ -77,14 +78,20 @@ class SourceView {
     return element;
   }
 
+  /** Keeps the rows that are already drawn, so that a short scroll costs little. */
   draw() {
-    const margin = 20;
+    const margin = 10;
     const top = Math.floor(this.frame.scrollTop / rowHeight);
     const first = Math.max(0, top - margin);
     const end = Math.min(this.rows.length, top + Math.ceil(this.frame.clientHeight / rowHeight) + margin);
+    const indexOf = element => element.ariaRowIndex - 2;
+    for (const element of [...this.body.children])
+      if (indexOf(element) < first || indexOf(element) >= end) element.remove();
+    const kept = this.body.firstChild ? indexOf(this.body.firstChild) : first;
+    for (let index = kept - 1; index >= first; --index) this.body.prepend(this.rowElement(index));
+    for (let index = first + this.body.children.length; index < end; ++index)
+      this.body.append(this.rowElement(index));
     this.body.style.paddingTop = `${first * rowHeight}px`;
-    this.body.replaceChildren(
-        ...Array.from({length: Math.max(0, end - first)}, (_, i) => this.rowElement(first + i)));
   }
 
   /** Makes a row the chosen one, and spells out its operations. */
@@ -93,10 +100,8 @@ class SourceView {
     byId(`row-${index}`)?.setAttribute('aria-selected', true);
     this.chosen = index;
     this.frame.setAttribute('aria-activedescendant', `row-${index}`);
-    const {kind, line, text, ops = {}} = this.rows[index];
-    const detail = kind === 'advice' || kind === 'uncounted' ?
-        text :
-        Object.entries(ops).map(([name, count]) => `${grouped(count)} ${name}`).join(' \u00b7 ');
+    const {kind, line, text, ops} = this.rows[index];
+    const detail = kind === 'advice' || kind === 'uncounted' ? text : ops;
     byId('detail').textContent =
         `Line ${line}: ${detail || (kind === 'unreached' ? 'never ran' : 'no operations')}`;
   }
