@@ -41,9 +41,13 @@ template <class Put>
                &timeline.add_slot(recording().define_point(traced, point)));
 }
 
-Slot& slot_of(Timeline& timeline, __opcount_traced& traced, unsigned point) {
+Slot* known_slot(const Timeline& timeline, const __opcount_traced& traced, unsigned point) {
   const std::size_t position = traced.__first + point;
-  Slot* const slot = position < timeline.by_point.size() ? timeline.by_point[position] : nullptr;
+  return position < timeline.by_point.size() ? timeline.by_point[position] : nullptr;
+}
+
+Slot& slot_of(Timeline& timeline, __opcount_traced& traced, unsigned point) {
+  Slot* const slot = known_slot(timeline, traced, point);
   return slot ? *slot : new_slot(timeline, traced, point);
 }
 
@@ -64,11 +68,41 @@ const Region& region_of(Timeline& timeline, Address at) {
   slot.access_size = size;
 }
 
-[[gnu::always_inline]] inline void put_access(Timeline& timeline, Slot& slot, Address at, Address size) {
-  if (size != slot.access_size || !slot.region.holds(at, layout_version.load(std::memory_order_relaxed)))
-      [[unlikely]]
-    bind(timeline, slot, at, size);
+bool is_bound(const Slot& slot, Address at, Address size) {
+  return size == slot.access_size && slot.region.holds(at, layout_version.load(std::memory_order_relaxed));
+}
+
+void put_access(Timeline& timeline, Slot& slot, Address at, Address size) {
+  if (!is_bound(slot, at, size)) bind(timeline, slot, at, size);
   timeline.put_value(slot, at);
+}
+
+/// A trip has no `size`.
+[[gnu::noinline]] void put_any(__opcount_traced* traced, unsigned point, std::uint64_t value, Address size) {
+  with_timeline([&](Timeline& timeline) {
+    Slot& slot = slot_of(timeline, *traced, point);
+    size == 0 ? timeline.put_value(slot, value) : put_access(timeline, slot, value, size);
+  });
+}
+
+/// Most values are as predicted. Their path makes no call but a last one, and so saves no registers.
+[[gnu::always_inline]] inline void put_quickly(__opcount_traced* traced, unsigned point, std::uint64_t value,
+                                               Address size) {
+  Timeline* const timeline = own_timeline;
+  if (!timeline) [[unlikely]]
+    return put_any(traced, point, value, size);
+  if (!timeline->recording.load(std::memory_order_relaxed) || runtime_depth > 0) return;
+  runtime_depth = 1;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  Slot* const slot = known_slot(*timeline, *traced, point);
+  const bool is_put =
+      slot && (size == 0 || is_bound(*slot, value, size)) && timeline->put_predicted(*slot, value);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  runtime_depth = 0;
+  if (!is_put) [[unlikely]]
+    return put_any(traced, point, value, size);
+  if (postponed_signal != 0) [[unlikely]]
+    raise_postponed_signal();
 }
 
 }  // namespace
@@ -101,13 +135,11 @@ void wrapper_operation(unsigned position, Quantity quantity, unsigned kinds, con
 using namespace opcount::trace;
 
 void __opcount_trace_access(__opcount_traced* traced, unsigned point, Address at, Address size) {
-  with_timeline([&](Timeline& timeline) {
-    if (size != 0) put_access(timeline, slot_of(timeline, *traced, point), at, size);
-  });
+  if (size != 0) put_quickly(traced, point, at, size);
 }
 
 void __opcount_trace_trip(__opcount_traced* traced, unsigned point, __opcount_u64 index) {
-  with_timeline([&](Timeline& timeline) { timeline.put_value(slot_of(timeline, *traced, point), index); });
+  put_quickly(traced, point, index, 0);
 }
 
 void __opcount_trace_begin_loop(__opcount_traced* traced, unsigned point) {

@@ -15,6 +15,8 @@ Slot& Stream::add_slot(unsigned definition) {
   const unsigned code = static_cast<unsigned>(Code::FirstSlot) + 2 * slots_.size();
   Slot& slot = slots_.emplace_back();
   slot.code = code;
+  if (code < 1 << 7 * sizeof slot.predicted)
+    slot.predicted_size = put_number(slot.predicted, code) - slot.predicted;
   put(Code::NewSlot, definition);
   return slot;
 }

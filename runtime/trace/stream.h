@@ -1,6 +1,7 @@
 // One thread's events, encoded into a chunk at a time.
 #pragma once
 #include <atomic>
+#include <cstring>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -33,6 +34,8 @@ struct Region {
 struct Slot {
   std::uint64_t last = 0, stride = 0;
   unsigned code = 0;
+  std::uint8_t predicted[2] = {};   ///< `code` as it is written,
+  std::uint8_t predicted_size = 0;  ///< or 0 if that is longer.
   std::uint64_t access_size = 0;
   Region region;
 
@@ -48,6 +51,17 @@ class Stream {
   void reserve();
 
   Slot& add_slot(unsigned definition);
+
+  /// The common case of `put_value`, with no call in it. False if it put nothing.
+  bool put_predicted(Slot& slot, std::uint64_t value) {
+    std::uint8_t* const out = next_.load(std::memory_order_relaxed);
+    if (value - slot.last != slot.stride || out >= full_ || slot.predicted_size == 0) return false;
+    const unsigned size = slot.predicted_size;
+    slot.last = value;
+    std::memcpy(out, slot.predicted, sizeof slot.predicted);
+    next_.store(out + size, std::memory_order_release);
+    return true;
+  }
 
   void put_value(Slot& slot, std::uint64_t value) {
     const std::uint64_t stride = value - slot.last;

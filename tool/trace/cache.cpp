@@ -29,19 +29,50 @@ Geometry parse_geometry(const std::string& text) {
   return cache;
 }
 
+namespace {
+
+constexpr std::uint64_t no_line = ~std::uint64_t{0};
+
+/// Where a line's set is. Small, so that a loop can keep a copy in registers.
+struct Sets {
+  std::uint64_t* lines;  ///< Each set's, the most recent first.
+  std::uint64_t count, ways;
+
+  std::uint64_t* of(std::uint64_t line) const {
+    return lines + ((count & (count - 1)) == 0 ? line & (count - 1) : line % count) * ways;
+  }
+};
+
+/// Makes `line` the first of the set, and says whether it was there. A constant `ways` unrolls the loop.
+[[gnu::always_inline]] inline bool move_to_front(std::uint64_t* set, std::uint64_t ways, std::uint64_t line) {
+  std::uint64_t carried = line;
+#pragma GCC unroll 16
+  for (std::uint64_t way = 0; way < ways; ++way) {
+    std::swap(carried, set[way]);
+    if (carried == line) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 class Level {
  public:
   explicit Level(Geometry cache)
       : line_bits(std::countr_zero(cache.line)),
         ways_(cache.ways),
-        sets_(cache.size / cache.line / cache.ways),
-        lines_(sets_ * ways_, no_line) {}
+        lines_(cache.size / cache.line, no_line),
+        set_count_(lines_.size() / ways_) {}
+
+  Sets sets() { return {lines_.data(), set_count_, ways_}; }
 
   /// Either way, `line` is then its set's most recent.
-  bool hits(std::uint64_t line) {
-    const std::uint64_t index = (sets_ & (sets_ - 1)) == 0 ? line & (sets_ - 1) : line % sets_;
-    std::uint64_t* const set = &lines_[index * ways_];
-    return *set == line || promote(set, line);
+  [[gnu::always_inline]] bool hits(std::uint64_t* set, std::uint64_t line) {
+    if (*set == no_line) [[unlikely]]
+      note_used(set);
+    return ways_ == 8    ? move_to_front(set, 8, line)
+           : ways_ == 16 ? move_to_front(set, 16, line)
+                         : move_to_front(set, ways_, line);
   }
 
   void empty() {
@@ -52,21 +83,11 @@ class Level {
   const unsigned line_bits;
 
  private:
-  static constexpr std::uint64_t no_line = ~std::uint64_t{0};
+  [[gnu::noinline]] void note_used(std::uint64_t* set) { used_sets_.push_back(set); }
 
-  bool promote(std::uint64_t* set, std::uint64_t line) {
-    if (*set == no_line) [[unlikely]]
-      used_sets_.push_back(set);
-    std::uint64_t carried = line;
-    for (const std::uint64_t* const end = set + ways_; set != end; ++set) {
-      std::swap(carried, *set);
-      if (carried == line) return true;
-    }
-    return false;
-  }
-
-  const std::uint64_t ways_, sets_;
-  std::vector<std::uint64_t> lines_;  ///< Each set's, the most recent first.
+  const std::uint64_t ways_;
+  std::vector<std::uint64_t> lines_;
+  const std::uint64_t set_count_;
   std::vector<std::uint64_t*> used_sets_;
 };
 
@@ -92,38 +113,51 @@ void Caches::take(Events events) {
 }
 
 void Caches::simulate(Events events) {
-  Level& first = levels_.front();
-  const unsigned bits = first.line_bits;
+  const Sets sets = levels_.front().sets();
+  const unsigned bits = levels_.front().line_bits;
   const std::size_t width = width_;
   std::uint64_t *const by_site = by_site_.data(), *const by_array = by_array_.data();
   std::uint64_t accesses = 0;
   for (const Event& event : events) {
     if (!event.is_access()) continue;
-    std::uint64_t line = event.value >> bits;
-    const std::uint64_t last = line + ((event.value - (line << bits) + event.size - 1) >> bits);
-    const std::uint64_t lookups = (last - line + 1) * event.times();
+    const std::uint64_t line = event.value >> bits, last = (event.value + event.size - 1) >> bits;
+    std::uint64_t lookups = event.times();
+    if (std::uint64_t* const set = sets.of(line); *set != line) look_up(set, line, event);
+    if (last > line) [[unlikely]] {
+      for (std::uint64_t next = line; next++ != last;) look_up(sets.of(next), next, event);
+      lookups *= last - line + 1;
+    }
     accesses += lookups;
     by_site[event.what * width] += lookups;
     by_array[event.array * width] += lookups;
-    do {
-      if (!first.hits(line)) missed(0, line, event);
-    } while (line++ != last);
   }
   counts.front().accesses += accesses;
 }
 
+[[gnu::noinline]] void Caches::look_up(std::uint64_t* set, std::uint64_t line, const Event& event) {
+  if (!levels_.front().hits(set, line)) missed(0, line, event);
+}
+
 void Caches::missed(std::size_t level, std::uint64_t line, const Event& event) {
-  ++counts[level].misses;
-  ++by_site_[event.what * width_ + 1 + level];
-  ++by_array_[event.array * width_ + 1 + level];
-  if (level + 1 == levels_.size()) return;
-  Level& next = levels_[level + 1];
-  const unsigned bits = levels_[level].line_bits;
-  const std::uint64_t first = line << bits >> next.line_bits;
-  const std::uint64_t parts = bits > next.line_bits ? std::uint64_t{1} << (bits - next.line_bits) : 1;
-  counts[level + 1].accesses += parts;
-  for (std::uint64_t part = 0; part < parts; ++part)
-    if (!next.hits(first + part)) missed(level + 1, first + part, event);
+  std::uint64_t *const by_site = &by_site_[event.what * width_ + 1], *const by_array =
+                                                                         &by_array_[event.array * width_ + 1];
+  for (Level* cache = &levels_[level];;) {
+    ++counts[level].misses;
+    ++by_site[level];
+    ++by_array[level];
+    if (cache == &levels_.back()) return;
+    const unsigned bits = cache++->line_bits;
+    ++level;
+    line = line << bits >> cache->line_bits;
+    // A level with shorter lines is asked for several. The last of them goes round this loop.
+    for (std::uint64_t parts = std::uint64_t{1} << bits >> cache->line_bits;; --parts, ++line) {
+      ++counts[level].accesses;
+      const bool is_hit = cache->hits(cache->sets().of(line), line);
+      if (parts <= 1 && is_hit) return;
+      if (parts <= 1) break;
+      if (!is_hit) missed(level, line, event);
+    }
+  }
 }
 
 std::span<const std::uint64_t> Caches::row(const std::vector<std::uint64_t>& table, unsigned index) const {

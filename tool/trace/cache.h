@@ -52,6 +52,7 @@ class Caches : public Analysis {
 
  private:
   void simulate(Events events);
+  void look_up(std::uint64_t* set, std::uint64_t line, const Event& event);
   void missed(std::size_t level, std::uint64_t line, const Event& event);
   std::span<const std::uint64_t> row(const std::vector<std::uint64_t>& table, unsigned index) const;
 

@@ -34,8 +34,8 @@ class Decoder {
 
  private:
   struct Slot {
-    Event event;  ///< The latest.
-    std::uint64_t stride = 0, shift = 0;
+    Event event;  ///< Without its value, since to read it whole just after a change would stall.
+    std::uint64_t last = 0, stride = 0, shift = 0;
   };
 
   /// Nearly every event is a slot's next value. Stops before any other, or when the batch is full.
@@ -49,9 +49,9 @@ class Decoder {
       if (code >= codes) break;
       Slot& slot = slots[code / 2];
       if (code % 2 != 0) slot.stride = unzigzag(take_number(rest));
-      const std::uint64_t value = slot.event.value + slot.stride;
+      const std::uint64_t value = slot.last += slot.stride;
       *out = slot.event;
-      slot.event.value = out->value = value;
+      out->value = value;
       ++out;
       next = rest;
     }
@@ -103,7 +103,7 @@ class Decoder {
     slot.event.array = archive_.array_of(memory, begin, size, slot.event.what);
     // Blocks that move by different amounts could overlap, so each amount has an address space of its own.
     const std::uint64_t excess = begin % alignment_, shift = (excess << address_bits) - excess;
-    slot.event.value += shift - std::exchange(slot.shift, shift);
+    slot.last += shift - std::exchange(slot.shift, shift);
     slot.event.base = begin + shift;
   }
 

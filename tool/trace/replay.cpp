@@ -10,39 +10,59 @@ namespace {
 
 using Kind = Event::Kind;
 
-/// Decides which events count for one rep.
+/// Decides which events count for one rep, and adds them up in the same pass.
 class OpenRep {
  public:
-  explicit OpenRep(unsigned kernel) : kernel(kernel) {}
-
-  void mark(std::span<Event> events, const Archive& archive) {
-    for (Event& event : events) {
-      if (event.is_access()) continue;
-      if (event.kind == Kind::Trip) {
-        event.counts = event.what == innermost_loop_;
-        continue;
-      }
-      switch (event.kind) {
-        case Kind::BeginRep:
-        case Kind::EndRep: event.counts = event.what == kernel; break;
-        case Kind::BeginLaunch:
-          event.counts = open_launches_++ == 0;
-          if (event.counts) innermost_loop_ = archive.nest_of(event.what).back();
-          break;
-        case Kind::EndLaunch:
-          event.counts = --open_launches_ == 0;
-          if (event.counts) innermost_loop_ = no_loop;
-          break;
-        case Kind::GpuThread: event.counts = open_launches_ == 1 && event.base == 0; break;
-        default: break;
-      }
-    }
+  OpenRep(const Event& beginning, Sums& sums)
+      : kernel(beginning.what), is_helping_(beginning.base == 0), sums_(sums) {
+    sums.reps += beginning.base;
   }
 
-  unsigned kernel;
+  void mark(std::span<Event> events, const Archive& archive) {
+    // Locals stay in registers.
+    std::uint64_t loads = 0, stores = 0, atomics = 0, loaded = 0, stored = 0, iterations = 0;
+    for (Event& event : events) {
+      if (event.kind == Kind::Load) {
+        ++loads, loaded += event.size;
+      } else if (event.kind == Kind::Trip) {
+        iterations += event.counts = event.what == innermost_loop_;
+      } else if (event.kind <= Kind::Update) {
+        ++stores, stored += event.size;
+        if (event.kind == Kind::Update) ++loads, loaded += event.size;
+      } else if (event.kind == Kind::Atomic) {
+        ++atomics;
+      } else {
+        mark_other(event, archive);
+      }
+    }
+    sums_.loads += loads;
+    sums_.stores += stores;
+    sums_.atomics += atomics;
+    sums_.bytes_loaded += loaded;
+    sums_.bytes_stored += stored;
+    sums_.iterations += iterations;
+    sums_.is_threaded |= is_helping_ && loads + stores + atomics != 0;
+  }
+
+  const unsigned kernel;
 
  private:
   static constexpr unsigned no_loop = ~0U;
+
+  [[gnu::noinline]] void mark_other(Event& event, const Archive& archive) {
+    if (event.kind == Kind::BeginRep || event.kind == Kind::EndRep) event.counts = event.what == kernel;
+    if (event.kind == Kind::BeginLaunch) event.counts = open_launches_++ == 0;
+    if (event.kind == Kind::EndLaunch) event.counts = --open_launches_ == 0;
+    if (event.kind == Kind::GpuThread)
+      sums_.iterations += event.counts = open_launches_ == 1 && event.base == 0;
+    if (event.is_own(Kind::EndLaunch)) innermost_loop_ = no_loop;
+    if (!event.is_own(Kind::BeginLaunch)) return;
+    innermost_loop_ = archive.nest_of(event.what).back();
+    sums_.launches += event.base;
+  }
+
+  const bool is_helping_;
+  Sums& sums_;
   unsigned open_launches_ = 0, innermost_loop_ = no_loop;
 };
 
@@ -65,14 +85,16 @@ std::vector<bool> selected_kernels(const Archive& archive, const std::vector<std
 
 }  // namespace
 
-void replay(Archive& archive, const Scope& scope, const std::function<void(const Batch&)>& take) {
+std::vector<Sums> replay(Archive& archive, const Scope& scope,
+                         const std::function<void(const Batch&)>& take) {
   const std::vector<bool> selected = selected_kernels(archive, scope.kernels);
+  std::vector<Sums> sums(selected.size());
   for (const auto& [thread, chunks] : archive.threads) {
     std::vector<OpenRep> open;
     decode(archive, thread, scope.alignment, [&](std::span<Event> events) {
       const Event &first = events.front(), &last = events.back();
       if (first.kind == Kind::BeginRep && selected[first.what] && scope.reps.contains(first.value))
-        open.emplace_back(first.what);
+        open.emplace_back(first, sums[first.what]);
       for (OpenRep& rep : open) {
         rep.mark(events, archive);
         take({thread, rep.kernel, &rep == &open.back(), events});
@@ -80,25 +102,7 @@ void replay(Archive& archive, const Scope& scope, const std::function<void(const
       if (last.kind == Kind::EndRep && !open.empty() && open.back().kernel == last.what) open.pop_back();
     });
   }
-}
-
-void Sums::take(Events events) {
-  // Sums in locals stay in registers.
-  std::uint64_t new_loads = 0, new_stores = 0, loaded = 0, stored = 0;
-  for (const Event& event : events) {
-    if (event.kind == Kind::Load || event.kind == Kind::Update) ++new_loads, loaded += event.size;
-    if (event.kind == Kind::Store || event.kind == Kind::Update) ++new_stores, stored += event.size;
-    if (event.kind < Kind::Atomic) continue;
-    if (event.kind == Kind::Atomic) ++atomics;
-    if (event.starts_iteration()) ++iterations;
-    if (event.is_own(Kind::BeginLaunch)) launches += event.base;
-    if (event.is_own(Kind::BeginRep)) reps += event.base, is_helping_ = event.base == 0;
-  }
-  loads += new_loads;
-  stores += new_stores;
-  bytes_loaded += loaded;
-  bytes_stored += stored;
-  is_threaded |= is_helping_ && new_loads + new_stores != 0;
+  return sums;
 }
 
 }  // namespace opcount::trace

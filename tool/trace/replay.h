@@ -20,19 +20,14 @@ struct Batch {
   Events events;
 };
 
-/// One thread after another. Throws InputError if a glob matches no kernel.
-void replay(Archive& archive, const Scope& scope, const std::function<void(const Batch&)>& take);
-
-/// The figures that counts.json has too.
-struct Sums : Analysis {
-  void take(Events events) override;
-
+/// The figures of a kernel that counts.json has too.
+struct Sums {
   std::uint64_t reps = 0, launches = 0, iterations = 0;
   std::uint64_t loads = 0, stores = 0, atomics = 0, bytes_loaded = 0, bytes_stored = 0;
   bool is_threaded = false;  ///< Some rep had accesses on a thread that did not begin it.
-
- private:
-  bool is_helping_ = false;
 };
+
+/// One thread after another. Returns each kernel's sums. Throws InputError if a glob matches no kernel.
+std::vector<Sums> replay(Archive& archive, const Scope& scope, const std::function<void(const Batch&)>& take);
 
 }  // namespace opcount::trace

@@ -16,11 +16,11 @@ void connect(KernelFindings& kernel, const Archive& archive, const Questions& qu
     outputs.push_back(
         &kernel.reuse.emplace((questions.caches.empty() ? Geometry() : questions.caches[0]).line));
   if (questions.grouping) outputs.push_back(&kernel.warps.emplace(archive, *questions.grouping));
-  kernel.written.outputs = {&kernel.sums, &kernel.reordered};
+  kernel.written.outputs = {&kernel.reordered};
   if (!questions.reorders()) return;
   const Tile& tile = kernel.candidates.empty() ? questions.tile : kernel.candidates.front().tile;
   kernel.written.outputs = {
-      &kernel.sums, &kernel.caches_as_written.emplace(archive, pool, /*itemised=*/false),
+      &kernel.caches_as_written.emplace(archive, pool, /*itemised=*/false),
       &kernel.tiler.emplace(archive, questions.order, std::vector<Tiler::Trial>{{tile, &kernel.reordered}})};
 }
 
@@ -44,7 +44,7 @@ void add_caveats(const KernelFindings& kernel, const std::string& name, const Qu
 Study::Study(Archive& archive, const Questions& questions) : archive(archive), pool(questions.caches) {
   std::map<unsigned, std::vector<Candidate>> searched;
   if (questions.search) searched = search_tiles(archive, questions.scope, questions.order, pool);
-  replay(archive, questions.scope, [&](const Batch& batch) {
+  const std::vector<Sums> sums = replay(archive, questions.scope, [&](const Batch& batch) {
     const auto [entry, is_new] = kernels.try_emplace(batch.kernel);
     if (is_new) {
       entry->second.candidates = std::move(searched[batch.kernel]);
@@ -53,6 +53,7 @@ Study::Study(Archive& archive, const Questions& questions) : archive(archive), p
     entry->second.written.take(batch.events);
   });
 
+  for (auto& [index, kernel] : kernels) kernel.sums = sums[index];
   const auto has_order = [](const auto& entry) { return entry.second.tiler->survey.has_order; };
   if (!questions.order.empty() && std::ranges::none_of(kernels, has_order))
     throw InputError(

@@ -37,7 +37,7 @@ class Bench : Workspace {
     const std::string source = shell_word(OPCOUNT_SOURCE_DIR "/samples/" + sample.file);
     const std::string compiler = sample.file.ends_with(".c") ? "gcc -O2 " : "g++ -O2 ";
     // Out of line, the kernel is a function that cachegrind can name.
-    must(compiler + "-fno-inline-functions " + source + " -o plain");
+    must(compiler + "-fno-inline " + source + " -o plain");
     must("count-instrument --level=trace " + source + " -o out && " + compiler +
          "$(count-instrument config --cflags) out/" + sample.file +
          " $(count-instrument config --libs) -o traced");
