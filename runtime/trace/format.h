@@ -3,6 +3,7 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,11 @@ inline constexpr std::size_t most_chunk_bytes = 1 << 17;
 
 /// No event takes more bytes than this.
 inline constexpr std::size_t longest_event = 128;
+
+/// Where the trace is of the run that wrote `counts`.
+inline std::filesystem::path trace_beside(std::filesystem::path counts) {
+  return counts.extension() == ".trace" ? counts += ".trace" : counts.replace_extension(".trace");
+}
 
 /// What a file begins with: a skippable frame that holds the format's name and version.
 inline std::string preamble() {

@@ -35,7 +35,7 @@ fs::path trace_path(bool forked) {
   std::error_code missing;
   if (fs::is_other(counts, missing) || counts.string().starts_with("/dev/std"))
     counts = starting_folder() / output_path("counts.json", name);
-  return counts.extension() == ".trace" ? counts += ".trace" : counts.replace_extension(".trace");
+  return trace_beside(counts);
 }
 
 Definition placed(Kind kind, std::string name, Unit& unit, unsigned place, std::uint64_t detail) {

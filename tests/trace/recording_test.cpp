@@ -58,6 +58,25 @@ int main() { sum_k(b); })");
   EXPECT_EQ(spans[4]["args"]["accesses"], 6);
 }
 
+TEST_F(TraceRecording, ThePageShowsEachArrayAndTheCurve) {
+  record(R"(double up[4], down[4];
+            int main() {
+              // opcount: kernel <i>&
+              for (int i = 0; i < 4; ++i) down[3 - i] = up[i];
+            })");
+  const std::string html =
+      "count-instrument html counts.json -o page.html --peak-gflops=1 --peak-bandwidth=1";
+  must(html);
+  // A column an iteration, and a row an element, the first at the bottom.
+  for (const char* part : {"<h3>&lt;i&gt;&amp;</h3>", "up in the launch at a.cpp:4", "Miss ratio of",
+                           R"svg(var(--s1)" d="M0.5 4V3M1.5 3V2M2.5 2V1M3.5 1V0")svg",
+                           R"svg(var(--s2)" d="M0.5 1V0M1.5 2V1M2.5 3V2M3.5 4V3")svg"})
+    EXPECT_THAT(read("page.html"), HasSubstr(part));
+  const Outcome without = run("rm counts.trace && " + html);
+  EXPECT_THAT(without, ExitsWith(0));
+  EXPECT_THAT(without.err, HasSubstr("no pictures of the trace"));
+}
+
 TEST_F(TraceRecording, WrappersGiveTheirOperands) {
   record(R"(double a[2] = {1.5, -2.25};
 double scale_k(const double* x) {

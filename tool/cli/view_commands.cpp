@@ -22,6 +22,8 @@
 #include "render/text.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "trace/format.h"
+#include "trace/pictures.h"
 
 namespace opcount {
 namespace {
@@ -247,6 +249,15 @@ struct PageRequest {
   PageOptions page;
 };
 
+void add_trace_section(PageRequest& request) {
+  try {
+    request.page.sections.push_back(
+        {"Trace", trace::pictures_html(trace::trace_beside(request.inputs.front()))});
+  } catch (const InputError& error) {
+    warn({std::string("the page has no pictures of the trace: ") + error.what()});
+  }
+}
+
 void write_page(PageRequest& request) {
   check_distinct(request.inputs, request.output);
   const bool is_single = request.inputs.size() == 1;
@@ -254,6 +265,7 @@ void write_page(PageRequest& request) {
   request.page.moved = PathMap(request.path_map);
   if (request.page.title.empty())
     request.page.title = request.inputs.front().filename().string() + (is_single ? "" : " and others");
+  if (profile.level == Profile::Level::Trace) add_trace_section(request);
   const Page page = compose_page(profile, request.page);
   write_file(request.output, page.html);
   warn(page.notices);
