@@ -40,11 +40,6 @@ void on_thread_exit(void* thread) {
 
 }  // namespace
 
-Process& process() {
-  static Process& only = *new Process;
-  return only;
-}
-
 Process::Process() {
   pthread_key_create(&exit_key, on_thread_exit);
   units.push_back(std::make_unique<Unit>(nullptr, 0));

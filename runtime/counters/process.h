@@ -56,6 +56,7 @@ class Process {
   std::list<Thread> threads;
   std::map<std::string, Kernel> kernels;
   TeamFrames team_frames;
+  std::map<std::uint64_t, std::vector<Frame>> spawns;  ///< For the tasks that have yet to run.
   Blocks blocks;
   std::map<Owner, Requests> allocations;
   std::unordered_set<std::string> symbols;      ///< The external functions that are instrumented.
@@ -82,7 +83,10 @@ class Process {
 };
 
 /// Never destroyed, since threads may count while the process exits.
-Process& process();
+inline Process& process() {
+  static Process& only = *new Process;
+  return only;
+}
 
 /// The calling thread, or null if the runtime has not met it.
 extern constinit thread_local Thread* this_thread __attribute__((tls_model("initial-exec")));

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "counters/process.h"
+#include "kernels/closed_kernels.h"
 #include "output/signals.h"
 #include "trace/hooks.h"
 
@@ -25,7 +26,8 @@ constexpr std::size_t chunk = __opcount_chunk;
 [[gnu::no_sanitize_thread]] std::uint32_t changes_in(const Counter* counters, const std::uint64_t* seen,
                                                      std::size_t size) {
   std::uint32_t changed = 0;
-  for (std::size_t at = size; at-- > 0;) changed = 2 * changed + (counters[at] != seen[at]);
+  for (std::size_t at = 0; at < size; ++at)
+    if (counters[at] != seen[at]) changed |= 1U << at;
   return changed;
 }
 
@@ -166,7 +168,12 @@ void Thread::hand_over_counts() {
   Work work;
   for_each_change([&](Unit& unit, std::size_t counter, std::uint64_t steps) {
     grown_at(unit.totals, counter) += steps;
-    if (frames_.empty()) return;
+    if (frames_.empty()) {
+      if (Kernel* kernel = unit.closed_kernels.empty() ? nullptr : credit_unannounced(unit, counter, steps))
+        if (const Work& each = unit.work_of(counter); each.flops + each.bytes_loaded + each.bytes_stored != 0)
+          kernel->threads[number].add(each, steps);
+      return;
+    }
     work.add(unit.work_of(counter), steps);
     for (const Frame& frame : frames_) {
       if (!frame.rep) continue;

@@ -86,8 +86,9 @@ class Thread {
   WrapperBank wrappers;
   Owner allocating{Owner::Kind::Heap};  ///< The statement that last said it may allocate.
 
-  bool is_worker = false;      ///< It belongs to OpenMP's pool.
-  Thread* master = nullptr;    ///< The thread whose teams a worker joins; null once that has ended.
+  bool is_worker = false;    ///< It belongs to OpenMP's pool.
+  Thread* master = nullptr;  ///< The thread whose teams a worker joins; null once that has ended.
+  std::vector<std::vector<Frame>> frames_set_aside;  ///< While it runs tasks.
   std::size_t team_depth = 0;  ///< How many frames a master had when it last aligned its workers.
 
   /// Set while the thread changes its own bytes without the lock.

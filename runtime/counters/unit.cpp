@@ -34,23 +34,17 @@ void Unit::unload() {
   code_ = nullptr;
 }
 
-Table& Unit::table() {
-  if (!table_) {
-    table_ = table_from_text(code_ ? joined(code_->__table) : std::exchange(saved_text_, {}));
-    loops.resize(table_->loops.size());
-    for (const Table::Row& row : table_->rows) weigh(row);
-  }
-  return *table_;
+Table& Unit::parse_table() {
+  Table& table =
+      table_.emplace(table_from_text(code_ ? joined(code_->__table) : std::exchange(saved_text_, {})));
+  loops.resize(table.loops.size());
+  for (const Table::Row& row : table.rows) weigh(row);
+  return table;
 }
 
 Line Unit::line_at(unsigned place) {
   const Table::Place& at = table().places[place];
   return {table().files[at.file].path, at.line};
-}
-
-const Work& Unit::work_of(unsigned counter) {
-  table();
-  return grown_at(work_, counter);
 }
 
 void Unit::add_row(const Table::Row& row) {

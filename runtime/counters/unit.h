@@ -28,11 +28,20 @@ struct Line {
   auto operator<=>(const Line&) const = default;
 };
 
+/// `counts[position]`, growing the vector to hold it.
+template <class T>
+T& grown_at(std::vector<T>& counts, std::size_t position) {
+  if (position >= counts.size()) counts.resize(position + 1);
+  return counts[position];
+}
+
 struct LoopRecord {
   std::uint64_t launches = 0;
   bool ran_as_steps = false;
   Measurer measurer;
 };
+
+struct Kernel;
 
 class Unit {
  public:
@@ -45,16 +54,22 @@ class Unit {
   void unload();
 
   /// Parsed on first use, since most units of a large program never run.
-  Table& table();
+  Table& table() { return table_ ? *table_ : parse_table(); }
   Line line_at(unsigned place);
-  const Work& work_of(unsigned counter);
+  const Work& work_of(unsigned counter) {
+    table();
+    return grown_at(work_, counter);
+  }
   void add_row(const Table::Row& row);
 
   std::vector<std::uint64_t> totals;  ///< By counter; empty while all are zero.
   std::vector<LoopRecord> loops;
+  std::vector<Kernel*> kernels;          ///< By mark; null until its first rep.
+  std::vector<unsigned> closed_kernels;  ///< By counter: 1 + the mark of the one that holds it, or 0.
   std::set<unsigned> taken_branches;
 
  private:
+  Table& parse_table();
   void weigh(const Table::Row& row);
 
   const __opcount_unit* code_;
@@ -69,13 +84,6 @@ inline Unit& unit_of(const __opcount_unit* code) {
   if (!code->__state) [[unlikely]]
     __opcount_load(const_cast<__opcount_unit*>(code));
   return *static_cast<Unit*>(code->__state);
-}
-
-/// `counts[position]`, growing the vector to hold it.
-template <class T>
-T& grown_at(std::vector<T>& counts, std::size_t position) {
-  if (position >= counts.size()) counts.resize(position + 1);
-  return counts[position];
 }
 
 }  // namespace opcount::runtime

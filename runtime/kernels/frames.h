@@ -37,7 +37,6 @@ struct KernelCounts : Breakdown {
 
 struct Kernel : KernelCounts {
   Line line;  ///< The first of its marks, so that the order of execution does not matter.
-  std::set<const Table::Kernel*> marks;
 };
 
 class Rep {

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "counters/process.h"
+#include "kernels/closed_kernels.h"
 #include "opcount/cuda/abi.h"
 #include "trace/hooks.h"
 
@@ -20,7 +21,8 @@ void align_team(Thread& thread) {
   if (!thread.is_worker && process().team_is_idle()) process().align_team(thread);
 }
 
-unsigned begin(Thread& thread, const void* what, bool shared, const std::function<Frame()>& make) {
+template <class Make>
+unsigned begin(Thread& thread, const void* what, bool shared, Make make) {
   Process& all = process();
   const void* parent = thread.frames().empty() ? nullptr : thread.frames().back().identity();
   thread.push(shared && !all.team_is_idle()
@@ -63,7 +65,9 @@ std::vector<Launch::Share> reps_to_serve(const Thread& thread) {
     if (frame.rep) {
       const auto host =
           std::ranges::find_if(hosts, [&](auto& launch) { return launch->share_of(*frame.rep); });
-      shares.push_back({frame.rep, host == hosts.end() ? nullptr : *host, {}, {}});
+      Launch::Share& share = shares.emplace_back();
+      share.rep = frame.rep;
+      if (host != hosts.end()) share.host = *host;
     } else if (frame.launch->role == LoopRole::Undecided && frame.launch->patience > 0) {
       --frame.launch->patience;
       hosts.push_back(frame.launch);
@@ -83,10 +87,7 @@ using namespace opcount::runtime;
 
 unsigned runtime::begin_rep(Thread& thread, Unit& unit, unsigned index) {
   const Table::Kernel& marked = unit.table().kernels[index];
-  Kernel& kernel = process().kernels[marked.name];
-  if (kernel.marks.insert(&marked).second &&
-      (kernel.marks.size() == 1 || unit.line_at(marked.place) < kernel.line))
-    kernel.line = unit.line_at(marked.place);
+  Kernel& kernel = kernel_of(unit, index);
   const auto is_this = [&](const Frame& frame) { return frame.rep && &frame.rep->kernel == &kernel; };
   if (std::ranges::any_of(thread.frames(), is_this)) return 0;
   return begin(thread, &kernel, marked.shared, [&] {
@@ -131,10 +132,10 @@ void __opcount_end(unsigned scope) {
   Thread& thread = entry.thread();
   // More than one frame ends where a longjmp passed over the inner ones.
   while (thread.frames().size() >= scope) {
-    const std::weak_ptr<Rep> rep = thread.frames().back().rep;
+    const std::shared_ptr<Rep> rep = thread.frames().back().rep;
     thread.pop();
     align_team(thread);
-    if (const auto open = rep.lock(); open && process().team_is_idle()) open->outlived = true;
+    if (rep.use_count() > 1 && process().team_is_idle()) rep->outlived = true;
   }
 }
 

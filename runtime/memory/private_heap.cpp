@@ -3,6 +3,7 @@
 // of addresses that glibc reserves at its first request.
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 #include <array>
@@ -87,6 +88,7 @@ void* take(Pool& pool, std::size_t size) {
 Header* allocate(std::size_t size) {
   if (size > largest_pooled) return new (map(sizeof(Header) + size)) Header{{nullptr}, size};
   const SignalsWait signals_wait;
+  if (__libc_single_threaded) return new (take(pools[0], rounded(size))) Header{{&pools[0]}, rounded(size)};
   if (!pools[own_pool].mutex.try_lock()) pools[own_pool = (own_pool + 1) % pools.size()].mutex.lock();
   Pool& pool = pools[own_pool];
   const std::scoped_lock lock(std::adopt_lock, pool.mutex);
@@ -97,7 +99,8 @@ void release(Header* block) {
   if (!block->pool) return static_cast<void>(munmap(block, sizeof(Header) + block->size));
   const SignalsWait signals_wait;
   Pool& pool = *block->pool;
-  const std::scoped_lock lock(pool.mutex);
+  std::unique_lock lock(pool.mutex, std::defer_lock);
+  if (!__libc_single_threaded) lock.lock();
   block->next_free = std::exchange(pool.free[class_of(block->size)], block);
 }
 

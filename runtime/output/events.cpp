@@ -65,6 +65,7 @@ void update_wanted() {
   unsigned wanted = 0;
   for (const Attached& each : hub().loggers) wanted |= each.logger->wanted;
   wanted_events = wanted;
+  if (wanted & Logger::Kernels) __atomic_store_n(&__opcount_reps_are_watched, 1, __ATOMIC_RELAXED);
 }
 
 const std::string& name_of(const Kernel& kernel) {
@@ -93,6 +94,11 @@ bool remove_logger(const void* name) {
 }
 
 RepLog::RepLog(Kernel& kernel) : kernel_(kernel) {
+  // Reading the clock would be much of a very short rep, so most of those are taken to last the mean.
+  constexpr std::uint64_t sampled = 64, short_nanoseconds = 2000;
+  if (is_wanted(Logger::Kernels) || kernel.reps < sampled || kernel.reps % sampled == 0 ||
+      kernel.nanoseconds > kernel.reps * short_nanoseconds)
+    start_ = std::chrono::steady_clock::now();
   if (!is_wanted(Logger::Kernels)) return;
   figures_ = std::make_unique<Figures>(Figures{name_of(kernel), kernel.line, 1});
   raise_event(Logger::Kernels, [name = figures_->kernel](Logger& logger) { logger.on_rep_begun(name); });
@@ -118,7 +124,9 @@ void RepLog::add_launch(Unit& unit, unsigned place, std::uint64_t iterations, co
 }
 
 void RepLog::stop_clock() {
-  const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - start_;
+  const std::chrono::nanoseconds elapsed =
+      start_ ? std::chrono::steady_clock::now() - *start_
+             : std::chrono::nanoseconds(kernel_.nanoseconds / (std::max<std::uint64_t>(kernel_.reps, 2) - 1));
   kernel_.nanoseconds += elapsed.count();
   if (figures_) figures_->nanoseconds = elapsed.count();
 }

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "counters/unit.h"
@@ -75,7 +76,7 @@ class RepLog {
 
   Kernel& kernel_;
   std::unique_ptr<Figures> figures_;  ///< Only if a logger wanted them when the rep began.
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::optional<std::chrono::steady_clock::time_point> start_;
 };
 
 void raise_allocation(const Owner& owner, const void* block, std::size_t size);

@@ -104,8 +104,10 @@ void write_final_counts(bool complete) {
   all.freeze();
   trace::save(complete);
   all.team_frames.clear();
+  all.spawns.clear();
   for (Thread& thread : all.threads) {
     thread.follow({});
+    thread.frames_set_aside.clear();
     thread.hand_over_counts();
   }
   all.thaw();

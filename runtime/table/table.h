@@ -77,6 +77,10 @@ struct Table {
     std::string name;
     unsigned place = 0;
     bool shared = false;  ///< Every thread of a team enters it, for one rep.
+    /// A closed kernel calls nothing that counts, so that these counters and loops tell all about the reps
+    /// that went unannounced. The first counter is of those reps.
+    unsigned first_counter = 0, end_counter = 0;
+    std::vector<unsigned> launches = {};
   };
   struct Site {
     unsigned place = 0;

@@ -275,6 +275,7 @@ void __opcount_trace_unit(__opcount_traced* traced) {
   const Entry entry;
   if (traced->__first != __OPCOUNT_UNNUMBERED) return;
   if (!program) {
+    __atomic_store_n(&__opcount_reps_are_watched, 1, __ATOMIC_RELAXED);
     const char* pattern = std::getenv("OPCOUNT_OUTPUT");
     program = new Program{.units = {}, .output_pattern = pattern && *pattern ? pattern : "counts.json"};
   }

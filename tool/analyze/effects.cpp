@@ -220,6 +220,11 @@ Effects EffectAnalysis::own(const Stmt& node, bool is_instrumented) {
   } else if (isa<CXXThrowExpr, CXXDynamicCastExpr, CXXTypeidExpr, CoroutineSuspendExpr, CoreturnStmt,
                  OMPCancelDirective, OMPCancellationPointDirective>(node)) {
     effects.leaves = true;
+  } else if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(node)) {
+    const Expr* value = isa<CXXDefaultArgExpr>(node) ? cast<CXXDefaultArgExpr>(node).getExpr()
+                                                     : cast<CXXDefaultInitExpr>(node).getExpr();
+    effects.counts = unit_.token_at(value->getBeginLoc()) != none &&
+                     (value->isValueDependent() || !value->isEvaluatable(unit_.context));
   } else if (isa<AsmStmt, AtomicExpr>(node)) {
     effects.stores = TypeSet::all();
   } else if (is_real_loop(node, unit_.context)) {

@@ -62,6 +62,19 @@ void Walker::mark_kernel(const std::string& name, Where line, const Stmt& code) 
   scope_->node.kernel = name;
   scope_->node.kernel_line = line;
   scope_->node.kernel_is_shared |= shares_a_loop(&code);
+
+  const Options& options = unit_.options;
+  const Effects effects = effects_.of(&code);
+  bool is_closed = !options.footprints() && options.sweeps && options.wrap == Options::Wrap::Needed &&
+                   options.pass == Options::Pass::Plain && !effects.counts && !effects.unknown &&
+                   !effects.leaves;
+  for_each_node(&code, false,
+                [&](const Stmt& node) { is_closed &= !isa<OMPExecutableDirective, LabelStmt>(node); });
+  const TokenRange range = scope_->node.range;
+  for (auto at = patterns_.marks.upper_bound(range.first);
+       at != patterns_.marks.end() && at->first <= range.last; ++at)
+    is_closed &= at->second->kind != Mark::Kind::Kernel;
+  scope_->node.kernel_is_closed = is_closed && scope_->node.kernel_is_closed.value_or(true);
 }
 
 void Walker::contents(const Stmt& code) {

@@ -175,6 +175,7 @@ struct Node {
   Where kernel_line;
   bool kernel_is_shared = false, kernel_is_global = false;
   bool reads_volatile = false, writes_volatile = false;  ///< Only where kernels run on the CPU.
+  std::optional<bool> kernel_is_closed;                  ///< Its own counters are all that its reps count.
   bool is_declaration = false;
 
   std::optional<Loop> loop;

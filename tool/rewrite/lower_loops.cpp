@@ -28,6 +28,8 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   std::string before;
   if (loop.guarded && loop.role != LoopRole::Steps && !in_launch_)
     before = call_of(is_by_team(loop.role) ? "team_loop" : "loop", index) + "; ";
+  if (!before.empty() && closed_kernel_ != none) table_.kernel(closed_kernel_).launches.push_back(index);
+  if (node.spawns_tasks) before += spawn(node);
   before += traced_loop(loop, index);
   const bool was_in_launch = in_launch_;
   in_launch_ |= loop.guarded && (loop.role == LoopRole::Launch || is_by_team(loop.role));
@@ -60,7 +62,7 @@ Lowering::Flow Lowering::loop_body(const Node& node, unsigned index, const std::
   const Node* const element = node.child_by(Entry::Element);
   const std::string trip = traced_trip(index);
   const Flow at_end = body(*inner, &trips,
-                           (element ? "" : trip) + first_probes +
+                           std::exchange(task_probe_, "") + (element ? "" : trip) + first_probes +
                                (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
   const bool has_inner_loop = node.loop->nests_perfectly && next_loop < table_.table().loops.size();
   table_.loop(index).trips = trips;

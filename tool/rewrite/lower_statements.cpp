@@ -108,18 +108,25 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
   const bool block_is_kernel = has_braces && !node.kernel.empty();
   const bool was_in_launch =
       std::exchange(in_launch_, node.kernel_is_global || (in_launch_ && !block_is_kernel));
-  if (block_is_kernel)
-    probes += call_of(node.kernel_is_global ? "global" : "kernel",
-                      table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared)) +
-              "; ";
+  const unsigned kernel = block_is_kernel ? open_kernel(node, probes) : none;
+  const std::size_t before_counter = probes.size();
   if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
   if (counter) *counter = flow.front();
   const bool counts_branches =
       node.is_short_body.value_or(false) && !in_accessor_ && options_.sweeps && !branches_;
   if (counts_branches) branches_.emplace();
+  const std::size_t counter_length = probes.size() - before_counter;
+  const unsigned own = flow.empty() ? none : flow.front();
   const auto declare_branches = [&] {
     if (!counts_branches) return;
-    for (const unsigned branch : *branches_) probes += call_of("branch", branch) + "; ";
+    std::string tallies;
+    for (const unsigned branch : *branches_) tallies += call_of("branch", branch) + "; ";
+    if (own != none && !tallies.empty()) {
+      tallies += "__opcount_body(" + std::to_string(own) +
+                 (node.starts_thread ? ", __opcount_entered); " : ", 1); ");
+      probes.erase(before_counter, counter_length);
+    }
+    probes.insert(before_counter, tallies);
     branches_.reset();
   };
   if (has_braces) {
@@ -138,6 +145,7 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
     if (probes.empty() && std::all_of(probes_.edits.begin() + edit + 1, probes_.edits.end(), is_empty))
       probes_.edits[edit] = {};
   }
+  if (block_is_kernel) close_kernel(kernel);
   in_launch_ = was_in_launch;
   return flow;
 }
@@ -173,13 +181,14 @@ Lowering::Flow Lowering::statement(const Node& node, Flow flow) {
   const std::size_t edit = add_edit(node.range);
   if (node.kernel.empty()) return statement_itself(node, flow, edit);
 
-  const unsigned kernel = table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared);
   // Braces would end the scope of what a declaration declares.
-  probes_.edits[edit].before = (node.is_declaration ? "" : "{ ") + call_of("kernel", kernel) + "; ";
+  probes_.edits[edit].before = node.is_declaration ? "" : "{ ";
+  const unsigned kernel = open_kernel(node, probes_.edits[edit].before);
   probes_.edits[edit].after = node.is_declaration ? " " + call_of("kernel_end", kernel) + ";" : " }";
   const bool was_in_launch = std::exchange(in_launch_, false);
   const bool falls_through =
       !statement_itself(node, {}, add_edit(node.range)).empty() && !node.leaves && !node.entered;
+  close_kernel(kernel);
   in_launch_ = was_in_launch;
   return falls_through ? flow : Flow{};
 }
@@ -198,6 +207,7 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
   } else {
     parts(node, own, probes);
     probes_.edits[edit].before = probes;
+    if (node.spawns_tasks) add_edit(node.range, "{ " + spawn(node), " }");
   }
   name_arrays(node, edit);
   if (node.kind == Kind::Continue && !loops_.empty()) {
@@ -208,7 +218,7 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
 
   if (node.kind == Kind::Once) loops_.emplace_back();
   for (const auto& [key, child] : node.children)
-    if (child->entry == Entry::Body && !node.loop) body(*child);
+    if (child->entry == Entry::Body && !node.loop) body(*child, nullptr, std::exchange(task_probe_, ""));
   if (node.kind == Kind::Once) loops_.pop_back();
   return node.leaves || node.entered || source_.has_conditional(node.range) ? Flow{} : flow;
 }

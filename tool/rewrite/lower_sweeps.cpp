@@ -37,7 +37,8 @@ std::string Lowering::sweeps(const OpenLoop& open) {
                     variable = own_variable(loop);
   std::string copies = variable + init + " " + once;
   if (!each_trip.empty()) {
-    copies = call_of("sweeps", open.swept.size()) + "; { " + copies + "for (; " +
+    copies = call_of("sweeps", open.swept.size()) + "; { " + copies +
+             (plan.calls_accessors ? "for (; __opcount_rehearse(), " : "for (; ") +
              speller_.copy(loop.condition) + "; " + step + ") ++__opcount_trips; } { " + variable + "for (" +
              init + " __opcount_sampling(); " + step + ", ++__opcount_trip) { ";
     for (const TokenRange local : plan.locals)

@@ -76,6 +76,12 @@ class Lowering {
   void header_part(const Node* part, const Flow& flow);
   std::string own_variable(const Loop& loop) const;
 
+  // lower_kernels.cpp
+  unsigned open_kernel(const Node& node, std::string& probes);
+  void close_kernel(unsigned index);
+  /// What goes before a task's directive. It leaves the probe for the task's body in `task_probe_`.
+  std::string spawn(const Node& node);
+
   // lower_sweeps.cpp
   /// The copies of the loop that mark its swept accesses.
   std::string sweeps(const OpenLoop& open);
@@ -114,6 +120,8 @@ class Lowering {
   std::string element_declaration_;            ///< Moved from a range-for's header into its body.
   bool has_passed_arrays_ = false;
   bool in_accessor_ = false;
+  unsigned closed_kernel_ = none;  ///< The one around the current node.
+  std::string task_probe_;
   std::optional<Flow> branches_;  ///< Inside a short body: the counters that are its variables.
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.

@@ -28,6 +28,7 @@ class TableBuilder {
   unsigned add_array(const Array& array);
   unsigned add_kernel(const std::string& name, Where where, bool shared);
   unsigned add_loop(Where where, LoopRole role);
+  Table::Kernel& kernel(unsigned index) { return table_.kernels[index]; }
   Table::Loop& loop(unsigned index) { return table_.loops[index]; }
 
   Remarks& remarks() { return remarks_; }

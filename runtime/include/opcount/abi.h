@@ -77,6 +77,14 @@ __opcount_u64 __opcount_greet(void) __OPCOUNT_CALL __attribute__((__const__));
 unsigned __opcount_begin_rep(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
 unsigned __opcount_begin_loop(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
 void __opcount_end(unsigned) __OPCOUNT_CALL;
+/* Not 0 once a logger or a trace must hear of every rep. */
+extern int __opcount_reps_are_watched;
+/* A number for the frames that tasks are to work for, or 0 if the whole team works for them already. */
+__opcount_u64 __opcount_spawn(void) __OPCOUNT_CALL;
+void __opcount_drop_spawn(__opcount_u64) __OPCOUNT_CALL;
+/* That number, and whether to drop it. */
+unsigned __opcount_begin_task(__opcount_u64, int) __OPCOUNT_CALL;
+void __opcount_end_task(void) __OPCOUNT_CALL;
 unsigned __opcount_pause(void) __OPCOUNT_CALL;
 void __opcount_resume(unsigned) __OPCOUNT_CALL;
 

@@ -94,10 +94,21 @@ struct __opcount_tally {
 __OPCOUNT_PROBE int __opcount_add_tally(struct __opcount_tally* __tally) {
   return __OPCOUNT_AT_RUN_TIME(__opcount_add(__tally->__n, __tally->__steps));
 }
+/* Knowing that it starts from 0, GCC would move the addition back into the branch. The last counter is 0. */
+#ifdef __clang__
+#define __OPCOUNT_ZERO 0
+#else
+#define __OPCOUNT_ZERO __OPCOUNT_AT_RUN_TIME(0 + (__opcount_u64)__opcount_bank[__OPCOUNT_COUNTERS])
+#endif
 #define __opcount_branch(__n)                  \
   struct __opcount_tally __opcount_tally_##__n \
-      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, 0}
+      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, __OPCOUNT_ZERO}
 #define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME((void)++__opcount_tally_##__n.__steps, 0)
+
+/* The body's own counter, which must then be added last too. */
+#define __opcount_body(__n, __steps)           \
+  struct __opcount_tally __opcount_tally_##__n \
+      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, __steps}
 
 /* Not constexpr, so that Clang does not take an arm of `?:` for a constant and run it whatever the test. */
 __OPCOUNT_INLINE int __opcount_no_constant(void) { return 0; }
@@ -107,8 +118,10 @@ __OPCOUNT_INLINE int __opcount_no_constant(void) { return 0; }
 __OPCOUNT_PROBE int __opcount_enter(unsigned __n) {
   return __OPCOUNT_AT_RUN_TIME(__opcount_add(__n, __opcount_greet()));
 }
+#define __opcount_entered __OPCOUNT_AT_RUN_TIME(__opcount_greet())
 #else
 #define __opcount_enter __opcount_hit
+#define __opcount_entered 1
 #endif
 
 #ifdef _OPENMP
@@ -149,11 +162,37 @@ __OPCOUNT_PROBE int __opcount_unpause(unsigned* __scope) {
 }
 
 #define __opcount_kernel(__n) __OPCOUNT_SCOPE(__opcount_rep_##__n, __opcount_close, __opcount_open_rep(__n))
+/* A kernel that calls nothing which counts announces only some of its reps, for their time. */
+__OPCOUNT_INLINE unsigned __opcount_open_closed_rep(unsigned __n, unsigned __counter) {
+  const __opcount_u64 __reps = __opcount_bank[__counter];
+  __opcount_add(__counter, 1);
+  if (__reps < 256 || __reps % 256 == 0 || __opcount_wanted != __opcount_no_loops ||
+      __atomic_load_n(&__opcount_reps_are_watched, __ATOMIC_RELAXED))
+    return __opcount_open_rep(__n);
+  return __opcount_add(__counter + 1, 1);
+}
+#define __opcount_closed_kernel(__n, __counter) \
+  __OPCOUNT_SCOPE(__opcount_rep_##__n, __opcount_close, __opcount_open_closed_rep(__n, __counter))
 #define __opcount_kernel_end(__n) __opcount_close(&__opcount_rep_##__n)
 #define __opcount_loop(__n) \
   __OPCOUNT_SCOPE(__opcount_loop_##__n, __opcount_close, __opcount_open_loop(__n, __opcount_all_loops))
 #define __opcount_team_loop(__n) \
   __OPCOUNT_SCOPE(__opcount_loop_##__n, __opcount_close, __opcount_open_loop(__n, __opcount_team_loops))
+
+/* An OpenMP task works for the reps and launches that were open where it was made. */
+#define __opcount_spawner(__name) const __opcount_u64 __name = __opcount_spawn()
+__OPCOUNT_INLINE void __opcount_end_spawns(const __opcount_u64* __spawner) {
+  __opcount_drop_spawn(*__spawner);
+}
+#define __opcount_task_loop(__name) \
+  __opcount_spawner(__name);        \
+  const __opcount_u64 __name##_end __attribute__((__cleanup__(__opcount_end_spawns), __unused__)) = __name
+__OPCOUNT_INLINE void __opcount_leave_task(unsigned* __scope) {
+  if (*__scope != 0) __opcount_end_task();
+}
+#define __opcount_task(__name, __is_last)              \
+  __OPCOUNT_SCOPE(__name##_task, __opcount_leave_task, \
+                  __name == 0 ? 0 : __opcount_begin_task(__name, __is_last))
 
 /* The value of an expression whose callees count nothing. */
 #define __opcount_unseen(...)                                                \

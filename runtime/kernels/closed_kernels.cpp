@@ -1,0 +1,43 @@
+#include "kernels/closed_kernels.h"
+
+#include <algorithm>
+
+#include "counters/process.h"
+
+int __opcount_reps_are_watched = 0;
+
+namespace opcount::runtime {
+
+Kernel& kernel_of(Unit& unit, unsigned index) {
+  Kernel*& known = grown_at(unit.kernels, index);
+  if (known) return *known;
+  const Table::Kernel& marked = unit.table().kernels[index];
+  known = &process().kernels[marked.name];
+  if (known->line.number == 0 || unit.line_at(marked.place) < known->line)
+    known->line = unit.line_at(marked.place);
+  for (unsigned counter = marked.first_counter; counter < marked.end_counter; ++counter)
+    grown_at(unit.closed_kernels, counter) = index + 1;
+  return *known;
+}
+
+Kernel* credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps) {
+  if (counter >= unit.closed_kernels.size() || unit.closed_kernels[counter] == 0) return nullptr;
+  const unsigned index = unit.closed_kernels[counter] - 1;
+  const Table::Kernel& marked = unit.table().kernels[index];
+  Kernel& kernel = *unit.kernels[index];
+  grown_at(grown_at(kernel.counters, unit.index()), counter) += steps;
+  if (counter == marked.first_counter) {
+    if (kernel.reps != 0) kernel.nanoseconds += static_cast<double>(kernel.nanoseconds) / kernel.reps * steps;
+    kernel.reps += steps;
+  }
+  for (const unsigned launch : marked.launches) {
+    const Table::Loop& loop = unit.table().loops[launch];
+    const std::uint64_t entries = steps * std::ranges::count(loop.entries, counter);
+    kernel.launches += entries;
+    unit.loops[launch].launches += entries;
+    if (loop.iterations == counter) kernel.iterations += steps;
+  }
+  return &kernel;
+}
+
+}  // namespace opcount::runtime

@@ -1,0 +1,45 @@
+// The scopes of kernels, and of the OpenMP tasks that work for them.
+#include "rewrite/lowering.h"
+
+namespace opcount {
+
+unsigned Lowering::open_kernel(const Node& node, std::string& probes) {
+  const unsigned index = table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared);
+  if (!node.kernel_is_closed.value_or(false)) {
+    probes += call_of(node.kernel_is_global ? "global" : "kernel", index) + "; ";
+    return index;
+  }
+  // The first counter is of all its reps, and the second of those that the runtime was not told of.
+  const unsigned reps = table_.add_counter();
+  table_.kernel(index).first_counter = table_.add_counter();
+  probes += "__opcount_closed_kernel(" + std::to_string(index) + ", " + std::to_string(reps) + "); ";
+  closed_kernel_ = index;
+  return index;
+}
+
+void Lowering::close_kernel(unsigned index) {
+  if (closed_kernel_ != index) return;
+  table_.kernel(index).end_counter = table_.counters();
+  closed_kernel_ = none;
+}
+
+std::string Lowering::spawn(const Node& node) {
+  const Token& pragma = source_.tokens[node.range.first];
+  const std::string_view text =
+      source_.files[pragma.where.file].text.substr(pragma.begin, pragma.end - pragma.begin);
+  const std::string name = "__opcount_spawner_" + std::to_string(node.range.first);
+  // Without a default clause, the task takes a copy of the variable unasked.
+  if (node.has_default_clause) {
+    const std::size_t clause = pragma.from_macro ? std::string_view::npos : text.find("default");
+    if (clause == std::string_view::npos) {
+      table_.add_gap(pragma.where, {"which kernel the tasks of this macro work for"}, none);
+      return "";
+    }
+    probes_.insertions.push_back(
+        {pragma.where.file, static_cast<unsigned>(pragma.begin + clause), "firstprivate(" + name + ") "});
+  }
+  task_probe_ = "__opcount_task(" + name + (node.loop ? ", 0); " : ", 1); ");
+  return (node.loop ? "__opcount_task_loop(" : "__opcount_spawner(") + name + "); ";
+}
+
+}  // namespace opcount
