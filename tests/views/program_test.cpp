@@ -141,5 +141,13 @@ TEST_F(Program, APapiClientReadsFlopsInMidRun) {
                   "start 0 0 0\nbetween 2001 2000 8000\nhalfway 3001 3000 8000\nend 4001 4000 16000\n"));
 }
 
+TEST_F(Program, RunsOnWherePapiCannotBeLoaded) {
+  write("libsde.so.1", "");
+  write("a.cpp", "#include <opcount/opcount.hpp>\nint main() { return opcount::export_to_papi() ? 1 : 7; }");
+  const Outcome outcome = run("LD_LIBRARY_PATH=$PWD count-instrument run a.cpp");
+  EXPECT_EQ(outcome.status, 7);
+  EXPECT_THAT(outcome.err, HasSubstr("no PAPI events are offered"));
+}
+
 }  // namespace
 }  // namespace opcount::test
