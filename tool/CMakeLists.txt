@@ -22,6 +22,9 @@ opcount_stage(profile opcount_support nlohmann_json::nlohmann_json)
 opcount_stage(render opcount_profile)
 opcount_stage(compare opcount_render)
 opcount_stage(html opcount_render)
+# Reading a large profile is most of the time of every view.
+set_source_files_properties(profile/read.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
+  SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(opcount_parse PRIVATE parse/clang.h)
 target_precompile_headers(opcount_analyze REUSE_FROM opcount_parse)
 list(JOIN OPCOUNT_WRAPPED_SYMBOLS " " wrapped)

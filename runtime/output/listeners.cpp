@@ -31,7 +31,7 @@ class Listener : public Logger {
     for (const auto& [quantity, count] : figures.counts) {
       work.add(quantity, count);
       if (quantity == Quantity::Barriers) barriers = count;
-      if (is_operation(quantity))
+      if (is_operation(quantity))  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): literals.
         ops.push_back({name_of(type_of(quantity)).data(), name_of(op_of(quantity)).data(), count});
     }
     const __opcount_event event = {.__kind = kind,

@@ -57,8 +57,8 @@ class PapiLogger : public Logger {
   }
 
  private:
-  void offer(const std::string& name, Reading reading) {
-    const auto [event, is_new] = events_.try_emplace(name, std::move(reading));
+  void offer(const std::string& name, const Reading& reading) {
+    const auto [event, is_new] = events_.try_emplace(name, reading);
     if (is_new)
       register_(library_, name.c_str(), sde_read_only_delta, sde_long_long, read_event, &event->second);
   }

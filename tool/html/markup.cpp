@@ -67,7 +67,7 @@ SourceLinks::SourceLinks(const Profile& profile) : short_path(profile) {
 }
 
 std::string SourceLinks::operator()(const Place& place) const {
-  const std::string label = html_text(short_path(place));
+  std::string label = html_text(short_path(place));
   const auto file = files_.find(place.file);
   if (file == files_.end()) return label;
   return element("a", label,
