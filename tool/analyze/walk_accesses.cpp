@@ -217,6 +217,9 @@ void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset
   Access access{Access::Form::Object, mode, where(location), offset,
                 size.value_or(size_of(expression.getType(), unit_.context).value_or(0))};
 
+  if (const auto* conversion = dyn_cast<ImplicitCastExpr>(&expression);
+      conversion && conversion->getCastKind() == CK_UserDefinedConversion)
+    return probe_conversion(*conversion, access);
   const auto* lane = dyn_cast<ArraySubscriptExpr>(&expression);
   if (isa<ExtVectorElementExpr>(expression) || (lane && lane->getBase()->getType()->isVectorType())) {
     const std::optional<llvm::APSInt> index =
@@ -249,6 +252,22 @@ void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset
     access.form = Access::Form::ObjectAsIs;
   if (expression.isXValue()) access.form = Access::Form::Object;
   add_access(unit_.range_of(expression), {access.form, mode, access.where});
+}
+
+/// The call to an `operator T&()` has no text, so only one that gives a member of its object can be probed.
+void Walker::probe_conversion(const ImplicitCastExpr& conversion, const Access& access) {
+  const auto* call = dyn_cast<CXXMemberCallExpr>(conversion.getSubExpr()->IgnoreImplicit());
+  const auto* body = dyn_cast_or_null<CompoundStmt>(call ? call->getMethodDecl()->getBody() : nullptr);
+  const auto* exit = dyn_cast_or_null<ReturnStmt>(body && body->size() == 1 ? body->body_back() : nullptr);
+  const Expr* result = exit ? exit->getRetValue()->IgnoreParenImpCasts() : nullptr;
+  const FieldDecl* field = result ? field_of(result) : nullptr;
+  std::optional<std::uint64_t> offset = access.offset;
+  const Expr* holder = field && isa<CXXThisExpr>(cast<MemberExpr>(result)->getBase())
+                           ? written_object(call->getImplicitObjectArgument(), offset, unit_.context)
+                           : nullptr;
+  if (!holder || !offset) return unrecorded(conversion.getExprLoc(), "what a conversion operator refers to");
+  if (holder->isLValue())
+    probe(*holder, access.mode, *offset + unit_.context.getFieldOffset(field) / 8, access.size);
 }
 
 void Walker::probe_bytes(const Expr& holder, bool is_pointer, Access access, SourceLocation location) {

@@ -122,6 +122,7 @@ class Walker {
   void count_access(clang::SourceLocation location, AccessMode mode, clang::QualType type);
   void probe(const clang::Expr& expression, AccessMode mode, std::uint64_t offset,
              std::optional<std::uint64_t> size);
+  void probe_conversion(const clang::ImplicitCastExpr& conversion, const Access& access);
   void probe_bytes(const clang::Expr& holder, bool is_pointer, Access access, clang::SourceLocation location);
   void add_access(TokenRange range, const Access& access);
   bool has_no_footprint(const clang::Expr* expression) const;
