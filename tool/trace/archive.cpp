@@ -32,7 +32,9 @@ std::string array_name_in(llvm::StringRef access) {
 std::string_view name_of(Space space) { return space_names[static_cast<unsigned>(space)]; }
 
 std::string short_place(const std::string& file, unsigned line) {
-  return file.empty() ? "" : std::filesystem::path(file).filename().string() + ":" + std::to_string(line);
+  return file.empty() || line == 0
+             ? file
+             : std::filesystem::path(file).filename().string() + ":" + std::to_string(line);
 }
 
 Archive::Archive(const std::filesystem::path& path)

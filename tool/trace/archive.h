@@ -30,6 +30,9 @@ std::string_view name_of(Space space);
 std::string short_place(const std::string& file, unsigned line);
 inline std::string short_place(const Definition& each) { return short_place(each.file, each.line); }
 
+/// A GPU launch is a loop that is on no line.
+inline bool is_gpu_launch(const Definition& loop) { return loop.line == 0; }
+
 class Archive {
  public:
   struct Extent {

@@ -26,7 +26,9 @@ class SpanWriter {
     const bool is_rep = event.kind == Kind::BeginRep || event.kind == Kind::EndRep;
     const Definition& what = (is_rep ? archive_.kernels : archive_.loops)[event.what];
     json_.object([&] {
-      json_.attribute("name", is_rep ? what.name : "launch " + short_place(what));
+      json_.attribute("name", is_rep                ? what.name
+                              : is_gpu_launch(what) ? "GPU launch"
+                                                    : "launch " + short_place(what));
       json_.attribute("cat", is_rep ? "rep" : "launch");
       json_.attribute("ph", begins ? "B" : "E");
       json_.attributeBegin("ts");

@@ -1,6 +1,7 @@
 #include "trace/replay.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/error.h"
 #include "trace/decode.h"
@@ -53,16 +54,24 @@ class OpenRep {
     if (event.kind == Kind::BeginRep || event.kind == Kind::EndRep) event.counts = event.what == kernel;
     if (event.kind == Kind::BeginLaunch) event.counts = open_launches_++ == 0;
     if (event.kind == Kind::EndLaunch) event.counts = --open_launches_ == 0;
-    if (event.kind == Kind::GpuThread)
-      sums_.iterations += event.counts = open_launches_ == 1 && event.base == 0;
-    if (event.is_own(Kind::EndLaunch)) innermost_loop_ = no_loop;
+    if (event.kind == Kind::GpuThread) sums_.iterations += event.counts = starts_gpu_thread(event);
+    if (event.is_own(Kind::EndLaunch)) innermost_loop_ = no_loop, in_gpu_launch_ = false;
     if (!event.is_own(Kind::BeginLaunch)) return;
     innermost_loop_ = archive.nest_of(event.what).back();
+    in_gpu_launch_ = is_gpu_launch(archive.loops[event.what]);
+    has_first_thread_ = false;
     sums_.launches += event.base;
+  }
+
+  /// A GPU kernel's rep begins inside its first thread, so an outer rep sees that thread start twice.
+  bool starts_gpu_thread(const Event& event) {
+    if (!in_gpu_launch_ || event.base != 0) return false;
+    return event.value != 0 || event.size != 0 || !std::exchange(has_first_thread_, true);
   }
 
   const bool is_helping_;
   Sums& sums_;
+  bool in_gpu_launch_ = false, has_first_thread_ = false;
   unsigned open_launches_ = 0, innermost_loop_ = no_loop;
 };
 
