@@ -12,6 +12,10 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 add_compile_options(-Wall -Wextra -Werror)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12's optimiser raises these wrongly, inside std::string, std::optional and Clang's headers.
+  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-nonnull -Wno-restrict -Wno-stringop-overflow)
+endif()
 
 # The build tree has the installed layout, so that the program finds its runtime one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

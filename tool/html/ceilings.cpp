@@ -1,7 +1,9 @@
 #include "html/ceilings.h"
 
 #include <algorithm>
+#include <array>
 #include <barrier>
+#include <bit>
 #include <chrono>
 #include <functional>
 #include <thread>
@@ -28,8 +30,9 @@ template <int Bytes>
 #pragma GCC unroll 12
     for (Vector& sum : sums) sum = sum * factor + factor;
   }
+  // GCC 12 cannot subscript a vector of dependent size.
   for (const Vector& sum : sums)
-    for (int lane = 0; lane < Bytes / 8; ++lane) unknown = sum[lane];
+    for (const double lane : std::bit_cast<std::array<double, Bytes / 8>>(sum)) unknown = lane;
   return 2.0 * multiply_add_rounds * chains * Bytes / sizeof(double);
 }
 
