@@ -24,6 +24,7 @@ target_compile_options(opcount_hooks PRIVATE -fexceptions)
 set_target_properties(opcount_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 set(OPCOUNT_WRAPPED_SYMBOLS
+  daemon
   malloc valloc calloc aligned_alloc memalign realloc reallocarray posix_memalign free
   _Znwm _ZnwmRKSt9nothrow_t _ZnwmSt11align_val_t _ZnwmSt11align_val_tRKSt9nothrow_t
   _Znam _ZnamRKSt9nothrow_t _ZnamSt11align_val_t _ZnamSt11align_val_tRKSt9nothrow_t

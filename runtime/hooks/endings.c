@@ -16,6 +16,7 @@ __attribute__((visibility("hidden"))) const char __opcount_ending_hooks = 0;
 
 SAVE_BEFORE(int, _exit, (int status), (status))
 SAVE_BEFORE(int, _Exit, (int status), (status))
+SAVE_BEFORE(int, daemon, (int keep_folder, int keep_files), (keep_folder, keep_files))
 SAVE_BEFORE(int, execv, (const char* path, char* const* arguments), (path, arguments))
 SAVE_BEFORE(int, execvp, (const char* path, char* const* arguments), (path, arguments))
 SAVE_BEFORE(int, execve, (const char* path, char* const* arguments, char* const* environment),

@@ -250,6 +250,13 @@ int main(void) {
   EXPECT_THAT(files, AllOf(testing::SizeIs(10), testing::Each(Pair(testing::_, 7))));
 }
 
+TEST_P(Children, ADaemonAndItsParentEachSave) {
+  build("main.c", "int main(void) { work(9); if (daemon(0, 1) == 0) work(3); }");
+  // The pipe stays open until the daemon ends.
+  ASSERT_THAT(start("./main | cat"), ExitsWith(0));
+  EXPECT_THAT(flops_by_file(), ElementsAre(Pair(testing::_, 3), Pair("counts.json", 9)));
+}
+
 TEST_P(Children, ExecSavesTheCountsFirst) {
   build("main.c", R"(
 int main(void) {
