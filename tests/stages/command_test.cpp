@@ -179,6 +179,16 @@ int main(void) {
   for (const char* key : {"rank", "kernels", "loops", "allocations", "uncounted", "warnings"})
     EXPECT_FALSE(counts.at(key).empty()) << key;
 
+  // Readers ignore keys that they do not know, but the schema must describe all that a run writes.
+
+  const std::string text = read(OPCOUNT_SOURCE_DIR "/docs/counts.schema.json");
+  const nlohmann::json leaves = counts.flatten();
+  for (const auto& leaf : leaves.items()) {
+    const std::string key = leaf.key().substr(leaf.key().rfind('/') + 1);
+    if (leaf.key().find("/ops/") == std::string::npos && !std::isdigit(key.front())) {
+      EXPECT_THAT(text, HasSubstr('"' + key + "\":")) << leaf.key();
+    }
+  }
   EXPECT_THAT(run("/usr/bin/python3 -m jsonschema -i ops.json -i memory.json -i sum.json " +
                   shell_word(OPCOUNT_SOURCE_DIR "/docs/counts.schema.json")),
               ExitsWith(0));

@@ -1,5 +1,5 @@
 // rewrite/: what the emitted text keeps of the original.
-#include <regex>
+#include <sstream>
 
 #include "analyze/analyze.h"
 #include "rewrite/emit.h"
@@ -29,14 +29,14 @@ unsigned line_of(const std::string& word, const std::string& text) {
   return number;
 }
 
-std::ptrdiff_t counters_in(const std::string& text) {
-  const std::regex probe(R"(__opcount_(hit|enter)\()");
-  return std::distance(std::sregex_iterator(text.begin(), text.end(), probe), {});
+int counters_of(const Input& input) {
+  const std::string table = files_of(input).back().text, label = "#define __OPCOUNT_COUNTERS ";
+  return std::stoi(table.substr(table.find(label) + label.size()));
 }
 
 TEST(Rewriting, GivesStraightCodeOneCounter) {
-  EXPECT_EQ(counters_in(text_of("int f(int a) { a += 1; a *= 2; return a - 3; }")), 1);
-  EXPECT_GT(counters_in(text_of("int f(int a) { if (a) a *= 2; return a; }")), 1);
+  EXPECT_EQ(counters_of("int f(int a) { a += 1; a *= 2; return a - 3; }"), 1);
+  EXPECT_GT(counters_of("int f(int a) { if (a) a *= 2; return a; }"), 1);
 }
 
 TEST(Rewriting, KeepsCommentsLayoutAndUneditedMacros) {
