@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "counters/process.h"
-#include "kernels/closed_kernels.h"
 #include "output/signals.h"
 #include "trace/hooks.h"
 
@@ -205,20 +204,22 @@ bool Thread::is_scratch(Address address) const {
          });
 }
 
-void Thread::close_sites(bool keep_bytes) {
-  if (open_sites_.empty()) return;
+Touches& Thread::close_sites() {
   const bool is_running = runs_on(), was_interrupted = Process::frozen && is_handling_signal();
   for (Site* site : open_sites_) is_running ? site->copy_out() : site->close(was_interrupted);
   if (!is_running) open_sites_.clear();
-  if (keep_bytes) add_touches(pending_, frames_);
+  return pending_;
+}
+
+void Thread::hand_over_bytes() {
+  if (open_sites_.empty()) return;
+  add_touches(close_sites(), frames_);
   pending_.clear();
 }
 
-void Thread::hand_over_bytes() { close_sites(!frames_.empty()); }
-
 void Thread::start_from_zero() {
   discard_counts();
-  close_sites(false);
+  close_sites().clear();
   for (Frame& frame : frames_) {
     if (frame.rep) {
       frame.rep->touches.clear();

@@ -8,7 +8,7 @@
 
 #include "counters/unit.h"
 #include "counters/wrapper_bank.h"
-#include "kernels/frames.h"
+#include "kernels/closed_kernels.h"
 #include "memory/site.h"
 
 namespace opcount::runtime {
@@ -49,6 +49,9 @@ class Thread {
 
   void hand_over_counts();
   void hand_over_bytes();
+  /// Gathers the bytes of its sites, which the caller is to clear.
+  Touches& close_sites();
+  bool has_open_sites() const { return !open_sites_.empty(); }
   void discard_counts();
   void start_from_zero();
   /// As the thread ends. It may yet be met again, as the last thread is when it runs `exit`.
@@ -84,6 +87,7 @@ class Thread {
   Range stack;
   std::vector<Block> local_arrays;
   WrapperBank wrappers;
+  ShortRep short_rep;
   Owner allocating{Owner::Kind::Heap};  ///< The statement that last said it may allocate.
 
   bool is_worker = false;    ///< It belongs to OpenMP's pool.
@@ -101,7 +105,6 @@ class Thread {
   void for_each_change(unsigned unit, std::size_t first, Visit visit);
   /// A frozen thread still runs its probes, so what those use may be read but not changed.
   bool runs_on() const;
-  void close_sites(bool keep_bytes);
   std::uint64_t iterations_of(const Launch& launch) const;
 
   std::vector<Frame> frames_;

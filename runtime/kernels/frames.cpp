@@ -20,24 +20,24 @@ void pass_on(const Launch::Share& share, const Launch::Result& result) {
 
 /// Calls `visit` for the ranges around a stack, and in it, that can be part of the rep's footprint.
 template <class Visit>
-void for_each_counted(const Range& stack, const Rep& rep, Visit visit) {
+void for_each_counted(const Range& stack, std::span<const Block> local_arrays, Visit visit) {
   visit(Range{0, stack.begin});
   visit(Range{stack.end, ~Address{0}});
-  for (const Block& array : rep.local_arrays)
+  for (const Block& array : local_arrays)
     if (array.range.begin < stack.end && stack.begin < array.range.end) visit(array.range);
 }
 
-void add_piece(const Piece& piece, const Rep& rep, Touches& target) {
+void add_piece(const Piece& piece, std::span<const Block> local_arrays, Touches& target) {
   const Range span = piece.span();
   const Range* stack = process().stack_in(span);
   if (!stack) return target.add(piece);
   // Two distant rows may lie on either side of a stack, or in different ones.
   if (piece.count > 1 && (span.begin < stack->begin || span.end > stack->end)) {
     for (std::uint64_t row = 0; row < piece.count; ++row)
-      add_piece({piece.row(row).begin, piece.length, 0, 1, piece.line, piece.mode}, rep, target);
+      add_piece({piece.row(row).begin, piece.length, 0, 1, piece.line, piece.mode}, local_arrays, target);
     return;
   }
-  for_each_counted(*stack, rep, [&](Range limits) {
+  for_each_counted(*stack, local_arrays, [&](Range limits) {
     if (limits.begin <= span.begin && span.end <= limits.end) return target.add(piece);
     for (std::uint64_t row = 0; row < piece.count && span.begin < limits.end && limits.begin < span.end;
          ++row) {
@@ -48,31 +48,31 @@ void add_piece(const Piece& piece, const Rep& rep, Touches& target) {
   });
 }
 
-void add_counted(const Touches& touches, const Rep& rep, Touches& target, bool by_line) {
+}  // namespace
+
+void add_counted(const Touches& touches, std::span<const Block> local_arrays, Touches& target, bool by_line) {
   for (Piece piece : touches.pieces()) {
     if (!by_line) piece.line = 0;
-    add_piece(piece, rep, target);
+    add_piece(piece, local_arrays, target);
   }
   for (const auto& [line, bitmaps] : touches.bitmaps()) {
     Footprint& bits = target.scattered(by_line ? line : 0);
     for (const Footprint::Page& page : bitmaps.pages()) {
       if (const Range* stack = process().stack_in(page.range()))
-        for_each_counted(*stack, rep, [&](Range limits) { bits.add_within(page, limits); });
+        for_each_counted(*stack, local_arrays, [&](Range limits) { bits.add_within(page, limits); });
       else
         bits.add(page);
     }
   }
 }
 
-}  // namespace
-
 void add_touches(const Touches& touches, const std::vector<Frame>& frames) {
   for (const Frame& frame : frames) {
     if (frame.rep) {
-      add_counted(touches, *frame.rep, frame.rep->touches, /*by_line=*/true);
+      add_counted(touches, frame.rep->local_arrays, frame.rep->touches, /*by_line=*/true);
     } else if (frame.launch->role != LoopRole::Steps) {
       for (Launch::Share& share : frame.launch->shares)
-        add_counted(touches, *share.rep, share.touches, /*by_line=*/false);
+        add_counted(touches, share.rep->local_arrays, share.touches, /*by_line=*/false);
     }
   }
 }

@@ -102,6 +102,9 @@ struct Frame {
   const void* identity() const { return rep ? static_cast<const void*>(rep.get()) : launch.get(); }
 };
 
+/// Adds to `target` what is not on a stack, or is in one of the arrays there.
+void add_counted(const Touches& touches, std::span<const Block> local_arrays, Touches& target, bool by_line);
+
 /// Gives the frames what a thread that works for them has touched, but for the stack memory that is no
 /// footprint.
 void add_touches(const Touches& touches, const std::vector<Frame>& frames);

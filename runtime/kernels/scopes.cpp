@@ -124,12 +124,15 @@ unsigned __opcount_begin_rep(__opcount_unit* code, unsigned index) {
 }
 
 unsigned __opcount_begin_loop(__opcount_unit* code, unsigned index) {
+  if (runtime_depth == 0 && this_thread && this_thread->short_rep.is_open() && this_thread->frames().empty())
+    return this_thread->short_rep.begin_launch(*this_thread, unit_of(code).loops[index]);
   return runtime_depth > 0 ? 0 : begin_loop(Entry().thread(), unit_of(code), index);
 }
 
 void __opcount_end(unsigned scope) {
   Entry entry;
   Thread& thread = entry.thread();
+  if (scope >= ShortRep::launch_scope) return thread.short_rep.end(thread, scope);
   // More than one frame ends where a longjmp passed over the inner ones.
   while (thread.frames().size() >= scope) {
     const std::shared_ptr<Rep> rep = thread.frames().back().rep;

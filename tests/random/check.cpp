@@ -107,8 +107,8 @@ void check_program(const Program& program, const Settings& settings, Messages& m
   workspace.write(file, program.source);
   compare_output("plain", output_of(file), program.prediction.output, messages);
 
-  workspace.must("count-instrument --level=" + settings.level + " --wrap=" + settings.wrap + " " + file +
-                 " -o out --" + flags);
+  workspace.must("count-instrument --level=" + settings.level + " --wrap=" + settings.wrap +
+                 (settings.sweeps ? " " : " --no-sweeps ") + file + " -o out --" + flags);
   compare_output(
       "instrumented",
       output_of("$(count-instrument config --cflags) out/" + file + " $(count-instrument config --libs)"),
@@ -127,7 +127,8 @@ void check_program(const Program& program, const Settings& settings, Messages& m
 }  // namespace
 
 std::string Settings::describe() const {
-  return compiler + " " + optimisation + " --level=" + level + " --wrap=" + wrap;
+  return compiler + " " + optimisation + " --level=" + level + " --wrap=" + wrap +
+         (sweeps ? "" : " --no-sweeps");
 }
 
 // The periods have no common factor, so every combination comes up.
@@ -136,8 +137,12 @@ Settings settings_for(std::uint64_t seed) {
   const bool is_c = seed % 7 == 3 || seed % 7 == 6;
   const char* gnu = is_c ? "gcc" : "g++";
   const char* clang = is_c ? "clang-22" : "clang++-22";
-  return {is_c ? Language::C : Language::Cxx, seed % 2 == 0 ? gnu : clang, optimisations[seed % 3],
-          seed % 5 % 3 == 1 ? "ops" : "memory", !is_c && seed % 11 % 2 == 1 ? "all" : "needed"};
+  return {is_c ? Language::C : Language::Cxx,
+          seed % 2 == 0 ? gnu : clang,
+          optimisations[seed % 3],
+          seed % 5 % 3 == 1 ? "ops" : "memory",
+          !is_c && seed % 11 % 2 == 1 ? "all" : "needed",
+          seed % 13 % 4 != 3};
 }
 
 std::vector<std::string> check_seed(std::uint64_t seed) {

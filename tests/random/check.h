@@ -12,6 +12,7 @@ struct Settings {
   std::string optimisation;
   std::string level;
   std::string wrap;
+  bool sweeps = true;
 
   std::string file_name() const { return language == Language::C ? "program.c" : "program.cpp"; }
   std::string describe() const;

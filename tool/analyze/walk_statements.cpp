@@ -65,7 +65,7 @@ void Walker::mark_kernel(const std::string& name, Where line, const Stmt& code) 
 
   const Options& options = unit_.options;
   const Effects effects = effects_.of(&code);
-  bool is_closed = !options.footprints() && options.sweeps && options.wrap == Options::Wrap::Needed &&
+  bool is_closed = !options.traces() && options.sweeps && options.wrap == Options::Wrap::Needed &&
                    options.pass == Options::Pass::Plain && !effects.counts && !effects.unknown &&
                    !effects.leaves;
   for_each_node(&code, false,

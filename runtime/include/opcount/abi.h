@@ -76,6 +76,9 @@ __opcount_u64 __opcount_greet(void) __OPCOUNT_CALL __attribute__((__const__));
 /* A scope is a positive number that `end` takes back, or 0 where nothing began. */
 unsigned __opcount_begin_rep(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
 unsigned __opcount_begin_loop(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
+/* For a rep of a closed kernel, outside every other: only its bytes are followed. 0 if it must be announced.
+ */
+unsigned __opcount_begin_short_rep(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
 void __opcount_end(unsigned) __OPCOUNT_CALL;
 /* Not 0 once a logger or a trace must hear of every rep. */
 extern int __opcount_reps_are_watched;

@@ -165,11 +165,15 @@ __OPCOUNT_PROBE int __opcount_unpause(unsigned* __scope) {
 /* A kernel that calls nothing which counts announces only some of its reps, for their time. */
 __OPCOUNT_INLINE unsigned __opcount_open_closed_rep(unsigned __n, unsigned __counter) {
   const __opcount_u64 __reps = __opcount_bank[__counter];
+  unsigned __scope = 0;
   __opcount_add(__counter, 1);
   if (__reps < 256 || __reps % 256 == 0 || __opcount_wanted != __opcount_no_loops ||
       __atomic_load_n(&__opcount_reps_are_watched, __ATOMIC_RELAXED))
     return __opcount_open_rep(__n);
-  return __opcount_add(__counter + 1, 1);
+  if (__OPCOUNT_CURSORS != 0 && !(__scope = __opcount_begin_short_rep(&__opcount_self, __n)))
+    return __opcount_open_rep(__n);
+  __opcount_add(__counter + 1, 1);
+  return __scope;
 }
 #define __opcount_closed_kernel(__n, __counter) \
   __OPCOUNT_SCOPE(__opcount_rep_##__n, __opcount_close, __opcount_open_closed_rep(__n, __counter))
