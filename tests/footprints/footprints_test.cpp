@@ -16,8 +16,8 @@ namespace opcount::test {
 namespace {
 
 enum Shape { Read, Write, Copy, Rows, Gather, Guarded, Team, Move, Fill, Atomic };
-constexpr long type_sizes[] = {1, 2, 8, 3, 40};
-constexpr long integer_types = 3;
+constexpr long type_sizes[] = {1, 2, 4, 8, 3, 40};
+constexpr long integer_types = 4;
 
 struct Array {
   const char* kind;

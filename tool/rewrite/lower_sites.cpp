@@ -139,10 +139,17 @@ void Lowering::mixed_access(const Node& node, AccessKey key, const Flow& flow) {
         class_of(modes, found == visit.accesses.end() ? std::nullopt : std::optional(any.mode)));
   }
   const Selector selector = select_by_features(node.visits, classes);
-  if (!is_simple || selector.is_partial) {
-    for (const unsigned counter : flow)
-      table_.add_gap(any.where, {"the footprint of an access that differs between instantiations"}, counter);
-    if (!is_simple) return;
+  const Gap unrecorded{"the footprint of an access that differs between instantiations"};
+  if (!is_simple) {
+    for (const unsigned counter : flow) table_.add_gap(any.where, unrecorded, counter);
+    return;
+  }
+  std::string before = "(";
+  if (selector.is_partial) {
+    const unsigned unknown = table_.add_counter();
+    table_.add_gap(any.where, unrecorded, unknown);
+    before += "(void)__opcount_hit(__opcount_pick" + pick(selector, unknown, [](unsigned) { return none; }) +
+              "()), ";
   }
   std::map<unsigned, unsigned> sites;
   const auto site_of = [&](unsigned index) {
@@ -151,7 +158,7 @@ void Lowering::mixed_access(const Node& node, AccessKey key, const Flow& flow) {
     if (options_.traces()) table_.labels.name_site(sites[index], source_, key.range);
     return sites[index];
   };
-  const std::string before = "(__opcount_site<__opcount_pick" + pick(selector, none, site_of) + "()>(), ";
+  before += "__opcount_site<__opcount_pick" + pick(selector, none, site_of) + "()>(), ";
   if (any.form == Form::Element)
     element_access(node, before, ")");
   else

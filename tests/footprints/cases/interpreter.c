@@ -41,6 +41,7 @@ static long next(void) {
 
 DEFINE(bytes, char, ADD)
 DEFINE(shorts, short, ADD)
+DEFINE(ints, int, ADD)
 DEFINE(longs, long, ADD)
 DEFINE(threes, struct three, abort())
 DEFINE(forties, struct forty, abort())
@@ -59,9 +60,10 @@ static void step(void) {
   void* b = place();
   if (type == 0) bytes(shape, a, b, n, stride);
   if (type == 1) shorts(shape, a, b, n, stride);
-  if (type == 2) longs(shape, a, b, n, stride);
-  if (type == 3) threes(shape, a, b, n, stride);
-  if (type == 4) forties(shape, a, b, n, stride);
+  if (type == 2) ints(shape, a, b, n, stride);
+  if (type == 3) longs(shape, a, b, n, stride);
+  if (type == 4) threes(shape, a, b, n, stride);
+  if (type == 5) forties(shape, a, b, n, stride);
 }
 
 int main(void) {
