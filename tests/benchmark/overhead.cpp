@@ -1,5 +1,6 @@
-// What counting costs: each sample's time under gcov and at each level, as a ratio to its plain build.
-// Peak memory comes from GNU time, because a child started from here would inherit this process's peak.
+// What counting costs: each kernel's time at each level, and under gcov and cachegrind, as a ratio to its
+// plain build. Peak memory comes from GNU time, because a child started from here would inherit this
+// process's peak.
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
@@ -16,9 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct Setting {
+  std::string cxx, flags;
+  bool is_shared = false;  ///< The kernel is in a shared library.
+};
+
 struct Options {
-  std::string cxx = "g++";
-  std::string flags = "-O3";
+  std::vector<Setting> settings = {{"g++", "-O2"},
+                                   {"g++", "-O3 -march=native"},
+                                   {"clang++-22", "-O2"},
+                                   {"clang++-22", "-O3 -march=native"},
+                                   {"g++", "-O2", true}};
+  bool with_cachegrind = true;
   double scale = 1;
   int runs = 5;
   std::vector<std::string> samples;
@@ -32,6 +42,7 @@ constexpr double mebibyte = 1 << 20;
 struct Measurement {
   std::string sample;
   std::array<double, builds.size()> seconds{};
+  double cachegrind = 0;  ///< As a ratio; 0 if it was not run.
   double extra_bytes = 0;
   double touched_bytes = 0;
 
@@ -40,9 +51,9 @@ struct Measurement {
 
 std::map<std::string, fs::path> find_samples() {
   std::map<std::string, fs::path> samples;
-  for (const fs::path& source : fs::directory_iterator(fs::path(OPCOUNT_SOURCE_DIR) / "samples")) {
-    if (source.extension() == ".c" || source.extension() == ".cpp") samples[source.stem()] = source;
-  }
+  for (const char* folder : {"samples", "tests/benchmark/kernels"})
+    for (const fs::path& source : fs::directory_iterator(fs::path(OPCOUNT_SOURCE_DIR) / folder))
+      if (source.extension() == ".c" || source.extension() == ".cpp") samples[source.stem()] = source;
   return samples;
 }
 
@@ -56,19 +67,24 @@ std::string compiler_for(const fs::path& source, const std::string& cxx) {
   throw std::runtime_error("cannot tell which C compiler goes with " + cxx);
 }
 
-void compile(const Workspace& workspace, const fs::path& source, Build build, const Options& options) {
-  const std::string name = build_names[build];
+void compile(const Workspace& workspace, const fs::path& source, Build build, const Setting& setting) {
+  const std::string name = build_names[build], compiler = shell_word(compiler_for(source, setting.cxx));
+  // Results are bit for bit only without contraction.
+  std::string flags = setting.flags + " -ffp-contract=off";
+  if (source.stem() == "openmp") flags += " -fopenmp";
+  if (setting.is_shared) flags += " -fPIC";
   std::string inputs = shell_word(source);
   if (build == Gcov) inputs += " --coverage";
   if (build == Ops || build == Memory) {
     const fs::path folder = name + "-source";
     workspace.must("count-instrument --level=" + name + " " + inputs + " -o " + shell_word(folder) + " -- " +
-                   options.flags);
+                   flags);
     inputs = "$(count-instrument config --cflags) " + shell_word(folder / source.filename()) +
              " $(count-instrument config --libs)";
   }
-  workspace.must(shell_word(compiler_for(source, options.cxx)) + " " + options.flags + " " + inputs + " -o " +
-                 name);
+  const std::string library = shell_word(workspace.path(name + ".so"));
+  if (setting.is_shared) workspace.must(compiler + " -shared " + flags + " " + inputs + " -o " + library);
+  workspace.must(compiler + " " + flags + " " + (setting.is_shared ? library : inputs) + " -o " + name);
 }
 
 // A sample prints its size, so its defaults need not be repeated here.
@@ -87,8 +103,7 @@ double seconds_of(const Workspace& workspace, const std::string& command, const 
       workspace.must("LC_ALL=C TIMEFORMAT=%R; { time " + command + " 2>&3; } 3>&2 2>seconds");
   if (output != plain_output) {
     throw std::runtime_error(command + " printed\n" + output + "but the plain build printed\n" +
-                             plain_output +
-                             "Results are only bit for bit with -ffp-contract=off and without fast-math.");
+                             plain_output);
   }
   return std::stod(workspace.read("seconds"));
 }
@@ -103,9 +118,21 @@ double touched_per_rep(const std::string& counts_json) {
   return kernel.at("by_rep").at("touched").get<double>() / kernel.at("reps").get<double>();
 }
 
-Measurement measure(const fs::path& source, const Options& options) {
+/// On a tenth of the reps, less the start-up that one rep shows, since it is so slow.
+double cachegrind_ratio(const Workspace& workspace, const std::string& arguments, double plain_seconds) {
+  const std::string elements = arguments.substr(0, arguments.find(' '));
+  const long reps = std::stol(arguments.substr(elements.size())), few = std::max(2L, reps / 10);
+  const auto seconds = [&](long count) {
+    const std::string command = "./plain " + elements + " " + std::to_string(count);
+    return seconds_of(workspace, "valgrind -q --tool=cachegrind --cache-sim=yes " + command,
+                      workspace.must(command));
+  };
+  return (seconds(few) - seconds(1)) / (few - 1) * reps / plain_seconds;
+}
+
+Measurement measure(const fs::path& source, const Setting& setting, const Options& options) {
   const Workspace workspace;
-  for (const Build build : builds) compile(workspace, source, build, options);
+  for (const Build build : builds) compile(workspace, source, build, setting);
   const std::string arguments = scaled_arguments(workspace, options.scale);
   const auto command = [&](Build build) { return std::string("./") + build_names[build] + " " + arguments; };
   const std::string plain_output = workspace.must(command(Plain));
@@ -119,6 +146,9 @@ Measurement measure(const fs::path& source, const Options& options) {
       best = std::min(best, seconds_of(workspace, command(build), plain_output));
     }
   }
+  // Valgrind does not know all of a recent processor's instructions.
+  if (options.with_cachegrind && setting.flags.find("-march") == std::string::npos)
+    measurement.cachegrind = cachegrind_ratio(workspace, arguments, measurement.seconds[Plain]);
   const double plain_bytes = peak_bytes_of(workspace, command(Plain));
   measurement.extra_bytes = peak_bytes_of(workspace, command(Memory)) - plain_bytes;
   measurement.touched_bytes = touched_per_rep(workspace.read("counts.json"));
@@ -131,40 +161,48 @@ double geometric_mean(const std::vector<Measurement>& measurements, Build build)
   return std::exp(logarithms / measurements.size());
 }
 
-void print_table(const std::vector<Measurement>& rows, const Options& options) {
-  std::printf("`%s %s`, scale %g, best of %d runs\n\n", options.cxx.c_str(), options.flags.c_str(),
-              options.scale, options.runs);
-  std::puts("| sample | plain | gcov | `--level=ops` | `--level=memory` | extra memory | data touched |");
-  std::puts("|---|--:|--:|--:|--:|--:|--:|");
+void print_table(const std::vector<Measurement>& rows, const Setting& setting, const Options& options) {
+  std::printf("`%s %s`%s, scale %g, best of %d runs\n\n", setting.cxx.c_str(), setting.flags.c_str(),
+              setting.is_shared ? " in a shared library" : "", options.scale, options.runs);
+  std::puts("| kernel | plain, s | `ops` | `memory` | gcov | cachegrind | extra MiB | MiB touched |");
+  std::puts("|---|--:|--:|--:|--:|--:|--:|--:|");
   for (const Measurement& row : rows) {
-    std::printf("| %s | %.3f s | %.2f x | %.2f x | %.2f x | %.1f MiB | %.1f MiB |\n", row.sample.c_str(),
-                row.seconds[Plain], row.ratio(Gcov), row.ratio(Ops), row.ratio(Memory),
+    std::printf("| %s | %.3f | %.2f | %.2f | %.2f | %s | %.1f | %.1f |\n", row.sample.c_str(),
+                row.seconds[Plain], row.ratio(Ops), row.ratio(Memory), row.ratio(Gcov),
+                row.cachegrind == 0 ? "" : std::to_string(std::lround(row.cachegrind)).c_str(),
                 row.extra_bytes / mebibyte, row.touched_bytes / mebibyte);
   }
-  std::printf("| geometric mean | | %.2f x | %.2f x | %.2f x | | |\n", geometric_mean(rows, Gcov),
-              geometric_mean(rows, Ops), geometric_mean(rows, Memory));
+  std::printf("| geometric mean | | %.2f | %.2f | %.2f | | | |\n\n", geometric_mean(rows, Ops),
+              geometric_mean(rows, Memory), geometric_mean(rows, Gcov));
+  std::fflush(stdout);
 }
 
 int run(int argc, char** argv) {
   const std::map<std::string, fs::path> samples = find_samples();
   Options options;
-  CLI::App app("Times the samples plain, under gcov and instrumented, and prints a Markdown table.");
+  Setting chosen{"g++", "-O2"};
+  CLI::App app(
+      "Prints Markdown tables of what counting costs: for five settings, or for the one that is given.");
   app.option_defaults()->always_capture_default();
-  app.add_option("--cxx", options.cxx, "The C++ compiler; the C compiler follows from it");
-  app.add_option("--flags", options.flags, "Compiler flags, as in --flags='-O2 -g'");
+  app.add_option("--cxx", chosen.cxx, "The C++ compiler; the C compiler follows from it");
+  app.add_option("--flags", chosen.flags, "Compiler flags, as in --flags='-O2 -g'");
+  app.add_flag("--shared", chosen.is_shared, "Build each kernel into a shared library");
+  app.add_flag("!--no-cachegrind", options.with_cachegrind, "Leave cachegrind out");
   app.add_option("--scale", options.scale, "Multiplies elements and divides reps")
       ->check(CLI::PositiveNumber);
   app.add_option("--runs", options.runs, "Timed runs of each build")->check(CLI::PositiveNumber);
   app.add_option("SAMPLE", options.samples, "Only these samples")->check(CLI::IsMember(samples));
   CLI11_PARSE(app, argc, argv);
 
-  std::vector<Measurement> measurements;
-  for (const auto& [name, source] : samples) {
-    if (!options.samples.empty() && std::ranges::count(options.samples, name) == 0) continue;
-    std::fprintf(stderr, "measuring %s\n", name.c_str());
-    measurements.push_back(measure(source, options));
+  if (app.count("--cxx") + app.count("--flags") + app.count("--shared") > 0) options.settings = {chosen};
+
+  for (const Setting& setting : options.settings) {
+    std::vector<Measurement> measurements;
+    for (const auto& [name, source] : samples)
+      if (options.samples.empty() || std::ranges::count(options.samples, name) != 0)
+        measurements.push_back(measure(source, setting, options));
+    print_table(measurements, setting, options);
   }
-  print_table(measurements, options);
   return 0;
 }
 

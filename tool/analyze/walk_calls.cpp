@@ -138,7 +138,9 @@ void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRe
   if (!(hands_data && works) && !(effects.has_flops && unit_.is_system(callee))) unseen.reason.clear();
   if (!effects.loop_header.empty()) {
     const StringRef folder = llvm::sys::path::filename(llvm::sys::path::parent_path(effects.loop_header));
-    unseen.header = ("*/" + folder + "/" + llvm::sys::path::filename(effects.loop_header)).str();
+    // The loop that was found is only one of the library's, so all of its folder is proposed.
+    const StringRef files = folder == "include" ? llvm::sys::path::filename(effects.loop_header) : "*";
+    unseen.header = ("*/" + folder + "/" + files).str();
   }
   if (!unseen.reason.empty() || !unseen.header.empty()) gap(location, std::move(unseen));
 }
