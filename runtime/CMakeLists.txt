@@ -28,7 +28,11 @@ set(OPCOUNT_WRAPPED_SYMBOLS
   malloc valloc calloc aligned_alloc memalign realloc reallocarray posix_memalign free
   _Znwm _ZnwmRKSt9nothrow_t _ZnwmSt11align_val_t _ZnwmSt11align_val_tRKSt9nothrow_t
   _Znam _ZnamRKSt9nothrow_t _ZnamSt11align_val_t _ZnamSt11align_val_tRKSt9nothrow_t
-  _exit _Exit execv execvp execve execvpe fexecve execl execlp execle sigaction signal __sysv_signal)
+  _exit _Exit execv execvp execve execvpe fexecve execl execlp execle sigaction signal __sysv_signal
+  __cudaPushCallConfiguration __cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLaunchKernel cudaLaunchKernel_ptsz
+  cudaLaunchKernelExC cudaLaunchKernelExC_ptsz cudaLaunchCooperativeKernel cudaLaunchCooperativeKernel_ptsz
+  cudaGraphLaunch cudaGraphLaunch_ptsz cudaMalloc cudaMallocHost cudaMallocManaged cudaMallocPitch cudaHostAlloc
+  cudaMallocAsync cudaMallocAsync_ptsz cudaFree cudaFreeHost cudaFreeAsync cudaFreeAsync_ptsz cudaDeviceReset)
 set(OPCOUNT_WRAPPED_SYMBOLS ${OPCOUNT_WRAPPED_SYMBOLS} PARENT_SCOPE)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

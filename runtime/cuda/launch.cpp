@@ -4,6 +4,9 @@
 
 #include "counters/process.h"
 #include "kernels/scopes.h"
+#include "opcount/cuda/abi.h"
+
+__thread int __opcount_cuda_in_kernel;
 
 namespace opcount::runtime {
 namespace {
@@ -42,6 +45,12 @@ void GpuLaunch::name(__opcount_unit* code, unsigned kernel, const GpuShape& shap
   Kernel& begun = thread.frames().back().rep->kernel;
   if (shape.threads() != 0) ++begun.gpu_shapes[shape];
   begin_launch(thread);
+}
+
+void GpuLaunch::took(std::chrono::nanoseconds time) {
+  Entry entry;
+  for (const Frame& frame : entry.thread().frames() | std::views::drop(depth_))
+    if (frame.rep) frame.rep->log.begin_earlier(time);
 }
 
 void GpuLaunch::add_threads(std::uint64_t threads) {

@@ -1,6 +1,6 @@
 // A GPU launch among the calling thread's frames, wherever its kernel runs.
 #pragma once
-#include <array>
+#include <chrono>
 #include <cstdint>
 
 #include "kernels/frames.h"
@@ -18,6 +18,8 @@ class GpuLaunch {
   /// Begins a rep of the unit's kernel, with one launch.
   void name(__opcount_unit* code, unsigned kernel, const GpuShape& shape);
   void add_threads(std::uint64_t threads);
+  /// For a launch that ran before this was made.
+  void took(std::chrono::nanoseconds time);
 
  private:
   std::size_t depth_;  ///< How many frames the thread had before.

@@ -17,7 +17,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 [[gnu::tls_model("initial-exec")]] __thread Index3 __opcount_cuda_block_index, __opcount_cuda_block_size,
     __opcount_cuda_grid_size;
-__thread int __opcount_cuda_in_kernel, __opcount_cuda_last_error;
+__thread int __opcount_cuda_last_error;
 [[gnu::aligned(1024)]] char __opcount_cuda_dynamic_shared[__opcount_cuda_shared_limit];
 #pragma GCC visibility pop
 }
@@ -38,6 +38,7 @@ thread_local std::vector<Request> requests;
 std::mutex device;
 ThreadBlock& block = *new ThreadBlock;
 GpuLaunch* open_launch = nullptr;
+auto& callers = *new std::map<const void*, __opcount_cuda_caller>;
 
 int error_in(const GpuShape& shape) {
   const auto [x, y, z] = shape.block;
@@ -163,6 +164,17 @@ void __opcount_cuda_finish() {
             "--cuda=host could not find the body of the kernel that is launched here. It must follow "
             "`__global__`, or a macro for it, in the same file or macro");
   requests.pop_back();
+}
+
+void __opcount_cuda_remember(const void* kernel, __opcount_cuda_caller caller) {
+  const Entry entry;
+  callers[kernel] = caller;
+}
+
+__opcount_cuda_caller __opcount_cuda_recall(const void* kernel, Place place) {
+  if (const Entry entry; callers.contains(kernel)) return callers[kernel];
+  fail_at(place,
+          "--cuda=host cannot launch a kernel that was cast to void* in code that is not instrumented");
 }
 
 void __opcount_cuda_name(__opcount_unit* code, unsigned kernel) {

@@ -68,6 +68,8 @@ class RepLog {
   }
   /// The launch of the loop at `place`.
   void add_launch(Unit& unit, unsigned place, std::uint64_t iterations, const FootprintSize& size);
+  /// For a rep that is recorded only after it has run, on a GPU.
+  void begin_earlier(std::chrono::nanoseconds by) { start_ = std::chrono::steady_clock::now() - by; }
   void stop_clock();
   void complete(const FootprintSize& size);
 

@@ -103,6 +103,19 @@ Json kernel(const std::string& name, const Snapshot::KernelSummary& summary, boo
             {"bytes_loaded", work.bytes_loaded},
             {"bytes_stored", work.bytes_stored}};
   });
+  if (!figures.gpu_shapes.empty()) {
+    entry["gpu_launches"] =
+        list_of(figures.gpu_shapes, [](const GpuShape& shape, std::uint64_t count) -> Json {
+          return {{"count", count},
+                  {"grid_x", shape.grid[0]},
+                  {"grid_y", shape.grid[1]},
+                  {"grid_z", shape.grid[2]},
+                  {"block_x", shape.block[0]},
+                  {"block_y", shape.block[1]},
+                  {"block_z", shape.block[2]},
+                  {"dynamic_shared", shape.shared_bytes}};
+        });
+  }
   entry["uncounted"] = uncounted(summary.uncounted);
   entry["notes"] = summary.notes;
   return entry;

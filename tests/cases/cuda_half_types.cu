@@ -11,7 +11,7 @@ __global__ void scale(__half* x, __half2* pairs, __nv_bfloat16* y, float* wide, 
   x[i] += factor * x[i];                          // expect: fp16.mult=16 fp16.add=16 fp16.load=32 fp16.store=16
   const half2 both = __half2half2(factor);        // expect: fp16.convert=0
   pairs[i] = __hfma2(pairs[i], both, both);       // expect: fp16.fma=32 fp16.load=32 fp16.store=32 fp16.assign=32
-  y[i] = __hadd(__float2bfloat16(a), a);          // expect: bf16.convert=32 bf16.add=16 bf16.store=16
+  y[i] = __float2bfloat16(a) + nv_bfloat16(a);    // expect: bf16.convert=32 bf16.add=16 bf16.store=16
   wide[i] = __expf(a) * (float)x[i];              // expect: fp32.exp=16 fp32.convert=16 fp32.mult=16 fp16.load=16
 }
 

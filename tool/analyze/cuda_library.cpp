@@ -185,6 +185,17 @@ bool is_in_gpu_memory(const VarDecl& variable) {
          variable.hasAttr<CUDAConstantAttr>();
 }
 
+void keep_kernels_type(const CastExpr& cast, const Unit& unit, Plan& plan) {
+  if (unit.options.pass != Options::Pass::Emulation || !cast.getType()->isVoidPointerType()) return;
+  const Expr& operand = *cast.getSubExpr();
+  if (!operand.getType()->isFunctionPointerType()) return;
+  const Edit edit{unit.range_of(operand), "__opcount_cuda_known(", ")"};
+  const auto is_same = [&](const Edit& other) {
+    return other.range == edit.range && other.before == edit.before;
+  };
+  if (edit.range && llvm::none_of(plan.wrapper_edits, is_same)) plan.wrapper_edits.push_back(edit);
+}
+
 bool belongs_to_pass(const FunctionDecl& function, const Options& options) {
   if (options.pass == Options::Pass::Plain) return true;
   // A `__shared__` or `__device__` variable must have an empty constructor and destructor.

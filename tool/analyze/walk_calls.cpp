@@ -117,6 +117,9 @@ void Walker::construction(const CXXConstructExpr& construction) {
 
 void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRef<const Expr*> arguments) {
   const auto* method = dyn_cast<CXXMethodDecl>(&callee);
+  if (unit_.options.pass == Options::Pass::DeviceSide &&
+      StringRef(qualified_name(callee)).starts_with("opcount::"))
+    return gap(call.getExprLoc(), {"a counting wrapper on a GPU"});
   if (muted_ || unit_.is_instrumented(callee) || callee.isDefaulted() || callee.isImplicit() ||
       callee.isPureVirtual() || is_exempt(callee, unit_))
     return;

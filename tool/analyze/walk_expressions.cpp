@@ -1,3 +1,4 @@
+#include "analyze/cuda_library.h"
 #include "analyze/walker.h"
 
 namespace opcount {
@@ -212,6 +213,7 @@ void Walker::conversion(const CastExpr& cast) {
        CK_FloatingComplexToIntegralComplex, CK_IntegralComplexToFloatingComplex},
       cast.getCastKind());
   const SourceLocation location = isa<ImplicitCastExpr>(cast) ? operand->getExprLoc() : cast.getBeginLoc();
+  keep_kernels_type(cast, unit_, plan_);
   if (changes_value) convert(location, operand->getType(), cast.getType());
   value(operand);
 }

@@ -77,6 +77,9 @@ void Walker::function() {
                                ": a constexpr function can be a kernel only from C++14 on");
     return single_return(*body);
   }
+  if ((pattern || mark) && unit_.options.pass == Options::Pass::DeviceSide && !is_gpu_kernel(*owner_))
+    plan_.warnings.push_back(unit_.source.name_of(function_->where) +
+                             ": on a GPU, only a __global__ function can be a kernel");
   for (const std::string& each : unit_.options.kernels)
     if (pattern && matches_glob(each, function_->name)) plan_.matched_patterns.insert(each);
 

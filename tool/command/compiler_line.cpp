@@ -1,6 +1,7 @@
 #include "command/compiler_line.h"
 
 #include "clang/Options/Options.h"
+#include "command/cuda_line.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
@@ -60,6 +61,10 @@ void join_front_end_pairs(std::vector<Argument>& arguments) {
 CompilerLine::CompilerLine(const std::vector<std::string>& command) {
   if (command.empty()) throw InputError("name the compiler and its arguments after `--`");
   compiler = command.front();
+  if (is_nvcc(compiler)) {
+    read_nvcc(NvccLine(std::span(command).subspan(1)));
+    return;
+  }
   llvm::SmallVector<const char*> words;
   for (const std::string& word : llvm::drop_begin(command)) {
     words.push_back(word.c_str());
@@ -109,6 +114,16 @@ CompilerLine::CompilerLine(const std::vector<std::string>& command) {
   is_static = list.hasArg(options::OPT_static, options::OPT_static_pie);
   writes_dependencies_ |= list.hasArg(options::OPT_MD, options::OPT_MMD);
   if (list.hasArg(options::OPT_MF)) depfile_ = list.getLastArgValue(options::OPT_MF);
+}
+
+void CompilerLine::read_nvcc(const NvccLine& line) {
+  arguments = line.arguments();
+  const bool has_input = !values_of(Kind::SourceInput).empty() || !values_of(Kind::OtherInput).empty();
+  makes_code = has_input && !line.has({"-E", "-M", "-MM", "-V", "-dryrun", "-ptx", "-cubin", "-fatbin",
+                                       "-cuda", "-optix-ir", "-ltoir"});
+  links = makes_code && !line.has({"-c", "-dc", "-dw", "-dlink", "-lib"});
+  writes_dependencies_ = line.has({"-MD", "-MMD"});
+  depfile_ = line.value_of("-MF");
 }
 
 std::vector<std::string> CompilerLine::without(std::initializer_list<Kind> kinds) const {

@@ -1,4 +1,4 @@
-// A GCC or Clang command line, taken apart as far as the launcher needs.
+// A GCC, Clang or nvcc command line, taken apart as far as the launcher needs.
 #pragma once
 #include <filesystem>
 #include <string>
@@ -45,6 +45,8 @@ struct CompilerLine {
   bool has_response_file = false;
 
  private:
+  void read_nvcc(const class NvccLine& line);
+
   bool writes_dependencies_ = false;
   std::string depfile_;
 };

@@ -1,10 +1,23 @@
 #include "command/cuda_host.h"
 
+#include "command/cuda_line.h"
 #include "command/cuda_toolkit.h"
 #include "parse/cuda_translation.h"
 #include "support/error.h"
 
 namespace opcount {
+
+InstrumentedUnit instrument_for_host_mode(CompileCommand command, Options options,
+                                          const std::filesystem::path& path) {
+  if (command.file.ends_with(".cu")) options.pass = Options::Pass::Emulation;
+  if (is_nvcc(command.compiler)) {
+    const NvccLine line(command.flags);
+    if (line.value_of("-x") == "cu") options.pass = Options::Pass::Emulation;
+    command.compiler = line.host_command().front();
+    command.flags = line.compiling_flags();
+  }
+  return instrument_pass(command, options, path);
+}
 
 void parse_for_host_mode(const CompileCommand& original, const Options& options,
                          const std::function<void(const ParsedUnit&)>& use) {

@@ -4,6 +4,10 @@
 
 namespace opcount {
 
+/// As `instrument`. If the command is nvcc's, the unit is for the host's compiler all the same.
+InstrumentedUnit instrument_for_host_mode(CompileCommand command, Options options,
+                                          const std::filesystem::path& path);
+
 /// As `parse`, with the source and its headers translated to C++.
 void parse_for_host_mode(const CompileCommand& command, const Options& options,
                          const std::function<void(const ParsedUnit&)>& use);

@@ -8,7 +8,9 @@
 #include "analyze/analyze.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "command/compiler_defaults.h"
+#include "command/cuda_device.h"
 #include "command/cuda_host.h"
+#include "command/cuda_line.h"
 #include "command/installation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -70,15 +72,17 @@ void InstrumentedUnit::write() const {
   for (const EmittedFile& file : files) write_file(path.parent_path() / file.name, file.text);
 }
 
-InstrumentedUnit instrument(const CompileCommand& command, const Options& requested, const fs::path& path) {
-  const fs::path source_path = fs::path(command.directory) / command.file;
-  read_file(source_path);
-  Options options = requested;
-  const bool is_translated = options.cuda == Options::Cuda::Host && source_path.extension() != ".c";
-  if (source_path.extension() == ".cu") {
-    if (!is_translated) throw InputError(command.file + ": CUDA sources need --cuda=host");
-    options.pass = Options::Pass::Emulation;
-  }
+InstrumentedUnit instrument(const CompileCommand& command, const Options& options, const fs::path& path) {
+  read_file(fs::path(command.directory) / command.file);
+  if (options.cuda == Options::Cuda::Host) return instrument_for_host_mode(command, options, path);
+  if (is_nvcc(command.compiler) || command.file.ends_with(".cu"))
+    return instrument_for_nvcc(command, options, path);
+  return instrument_pass(command, options, path);
+}
+
+InstrumentedUnit instrument_pass(const CompileCommand& command, const Options& options,
+                                 const fs::path& path) {
+  const bool is_translated = options.cuda == Options::Cuda::Host && !command.file.ends_with(".c");
   InstrumentedUnit unit;
   unit.path = path;
   std::exception_ptr failure;

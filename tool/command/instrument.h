@@ -24,6 +24,10 @@ struct InstrumentedUnit {
 InstrumentedUnit instrument(const CompileCommand& command, const Options& options,
                             const std::filesystem::path& path);
 
+/// As `instrument`, for one reading of the source, with flags that Clang understands.
+InstrumentedUnit instrument_pass(const CompileCommand& command, const Options& options,
+                                 const std::filesystem::path& path);
+
 /// The source as it is, in a unit that lists itself as uncounted. It finds its neighbours only by `-iquote`.
 InstrumentedUnit uncounted_unit(const CompileCommand& command, const Options& options,
                                 const std::filesystem::path& path);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "command/compiler_line.h"
+#include "command/cuda_line.h"
 #include "command/depfile.h"
 #include "command/installation.h"
 #include "command/instrument.h"
@@ -43,6 +44,11 @@ class Launcher {
       if (argument.kind == SourceInput) add_unit(argument);
     const bool is_declined = llvm::any_of(units_, [](const Unit& unit) { return !unit.refusal.empty(); });
     if (is_declined || compile(with_units(), messages_) != 0) {
+      // A C++ compiler can make nothing of CUDA as it is.
+      for (const Unit& unit : units_)
+        if (options_.cuda == Options::Cuda::Host && unit.command.file.ends_with(".cu") &&
+            is_declined == !unit.refusal.empty())
+          fail(is_declined ? unit.refusal : read_file(messages_));
       // A fault in the user's code is for the user's compiler to report.
       if (const int status = compile(with_runtime(line_.without({}))); status != 0) return status;
       build_what_compiles();
@@ -136,7 +142,8 @@ class Launcher {
       if (argument.kind == SourceInput) {
         // A copy that is not rewritten still names its neighbours as the original does.
         if (!unit->refusal.empty())
-          words.insert(words.end(), {"-iquote", fs::absolute(argument.value).parent_path()});
+          words.insert(words.end(), {is_nvcc(line_.compiler) ? "-I" : "-iquote",
+                                     fs::absolute(argument.value).parent_path()});
         words.push_back((unit++)->copy.path);
       } else if (units_.empty() || (argument.kind != ForcedInclude && argument.kind != Precompiled)) {
         llvm::append_range(words, argument.words);
@@ -174,6 +181,8 @@ class Launcher {
 
 int launch_compiler(const std::vector<std::string>& command, const Options& options, bool strict) {
   const CompilerLine line(command);
+  if (options.cuda == Options::Cuda::Host && is_nvcc(line.compiler) && line.makes_code && !is_probe(line))
+    return launch_compiler(NvccLine(std::span(command).subspan(1)).host_command(), options, strict);
   const bool has_sources = !line.values_of(SourceInput).empty();
   if (!line.makes_code || is_probe(line) || (!has_sources && !line.links)) return run_program(command);
   if (line.links && line.is_static)

@@ -31,6 +31,10 @@ std::vector<std::string> uninstrumented_among(const std::vector<std::string>& in
     const bool is_archive = input.ends_with(".a");
     if ((!is_archive && !input.ends_with(".o")) || input.starts_with("/usr/lib")) continue;
     if (input.ends_with("/libopcount_hooks.a")) continue;
+    // CUDA's own libraries, and what nvcc makes of the device code of other objects.
+    if (llvm::StringRef(input).contains("/libcuda") || input.ends_with("device_link.o") ||
+        input.ends_with("dlink.o"))
+      continue;
     const auto bytes = llvm::MemoryBuffer::getFile(input);
     if (!bytes) continue;
     const std::string member = is_archive ? first_uninstrumented_member(**bytes) : "";

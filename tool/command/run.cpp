@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <regex>
 
+#include "command/cuda_line.h"
+#include "command/cuda_toolkit.h"
 #include "command/installation.h"
 #include "command/instrument.h"
 #include "support/error.h"
@@ -36,10 +38,25 @@ RunResult build_and_run(const RunRequest& request, const Options& options) {
       throw InputError("--output would overwrite the source " + file);
   }
   const ScratchFolder scratch;
-  const std::string compiler = request.compiler.empty()
-                                   ? default_compiler(std::ranges::all_of(request.files, is_c))
-                                   : request.compiler;
-  std::vector<CompileCommand> commands = commands_for(request.files, request.flags, "");
+  std::string compiler = request.compiler;
+  std::vector<std::string> flags = request.flags;
+  const bool has_cuda =
+      std::ranges::any_of(request.files, [](const auto& file) { return file.ends_with(".cu"); });
+  if (has_cuda && options.cuda == Options::Cuda::Device) {
+    if (!compiler.empty() && !is_nvcc(compiler))
+      throw InputError("--cuda=device needs nvcc for a compiler; " + compiler +
+                       " can build CUDA with --cuda=host");
+    // The static runtime's own allocations would count as the program's.
+    const fs::path libraries = toolkit_of(compiler) / "lib64";
+    if (!NvccLine(flags).has({"-cudart", "--cudart"}))
+      flags.insert(flags.end(), {"-cudart", "shared", "-Xlinker", "-rpath=" + libraries.string()});
+    compiler = find_nvcc(compiler);
+  } else if (is_nvcc(compiler) && options.cuda == Options::Cuda::Host) {
+    compiler = NvccLine(flags).host_command().front();
+    flags = NvccLine(flags).compiling_flags();
+  }
+  if (compiler.empty()) compiler = default_compiler(std::ranges::all_of(request.files, is_c));
+  std::vector<CompileCommand> commands = commands_for(request.files, flags, "");
   for (CompileCommand& command : commands) {
     command.compiler = compiler;
     if (is_c(command.file)) command.flags.insert(command.flags.end(), {"-x", "c"});
@@ -54,10 +71,10 @@ RunResult build_and_run(const RunRequest& request, const Options& options) {
   add(runtime_cflags());
   // A C++ driver would take a C file for C++.
   for (const fs::path& unit : units)
-    add(is_c(unit) || unit.extension() == ".cu"
+    add((is_c(unit) || unit.extension() == ".cu") && !is_nvcc(compiler)
             ? std::vector<std::string>{"-x", is_c(unit) ? "c" : "c++", unit, "-x", "none"}
             : std::vector<std::string>{unit});
-  add(request.flags);
+  add(flags);
   add(runtime_libs());
   add({"-lm", "-o", program});
   if (run_program(build) != 0) throw InputError(build.front() + " could not build the instrumented program");

@@ -22,6 +22,7 @@ constexpr std::pair<StringRef, StringRef> own_headers[] = {
     {"builtin_types.h", "host.h"},
     {"vector_types.h", "host.h"},
     {"vector_functions.h", "host.h"},
+    {"math_constants.h", "host.h"},
     {"cuda_fp16.h", "half.h"},
     {"cuda_bf16.h", "half.h"},
     {"cooperative_groups.h", "groups.h"},

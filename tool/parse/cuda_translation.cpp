@@ -27,6 +27,26 @@ constexpr const char* no_unrolling = R"(
 #define _CCCL_PRAGMA_UNROLL_FULL()
 )";
 
+void adapt_cub(RawFile& file) {
+  // It names the architecture only in the device's branch of an NV_IF_TARGET.
+  for (const RawDirective& directive : file.directives)
+    if (directive.tokens.joined(1, 4) == "define CUB_TEMP_GET_PTX __CUDA_ARCH__")
+      file.replace(directive.tokens[3], "__OPCOUNT_CUDA_ARCH");
+  // nvcc lets `using WarpScan = WarpScan<T>` change the meaning of a name in a class, and GCC does not.
+  const RawTokens& code = file.code;
+  for (unsigned at = 0; at < code.size(); ++at)
+    if (code.text(at) == "using" && code.text(at + 2) == "=" && code.text(at + 1) == code.text(at + 3) &&
+        (code.text(at + 1).starts_with("Block") || code.text(at + 1).starts_with("Warp")))
+      file.insert(code[at + 3].begin, "CUB_NS_QUALIFIER::");
+}
+
+/// For a file that holds only device code.
+void take_device_branches(RawFile& file) {
+  for (const RawDirective& directive : file.directives)
+    for (const RawToken& token : directive.tokens.list)
+      if (token.text == "__CUDA_ARCH__") file.replace(token, "__OPCOUNT_CUDA_ARCH");
+}
+
 class TextFile : public vfs::File {
  public:
   TextFile(vfs::Status status, StringRef text) : status_(std::move(status)), text_(text) {}
@@ -49,6 +69,8 @@ CudaTranslation::Translated CudaTranslation::translate(const std::string& path, 
   Translated result{std::move(original), {}, {}, {}};
   RawFile file(result.original);
   rewrite_cuda_syntax(file, kernel_macros_);
+  if (path.find("/cub/") != std::string::npos) adapt_cub(file);
+  if (path.find("/cuda/__ptx/") != std::string::npos) take_device_branches(file);
   // NVIDIA's libraries choose their side with NV_IF_TARGET.
   const std::vector<RawFile::Piece> pieces =
       is_library(path) ? std::vector<RawFile::Piece>{{0, static_cast<unsigned>(file.text.size())}}

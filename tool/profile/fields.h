@@ -131,6 +131,16 @@ template <> inline constexpr auto fields<ThreadWork> = std::tuple_cat(
     rows(Field{"thread", &ThreadWork::thread}),
     fields<Work>);
 
+template <> inline constexpr auto fields<GpuLaunches> = rows(
+    Field{"count", &GpuLaunches::count},
+    Field{"grid_x", &GpuLaunches::grid_x},
+    Field{"grid_y", &GpuLaunches::grid_y},
+    Field{"grid_z", &GpuLaunches::grid_z},
+    Field{"block_x", &GpuLaunches::block_x},
+    Field{"block_y", &GpuLaunches::block_y},
+    Field{"block_z", &GpuLaunches::block_z},
+    Field{"dynamic_shared", &GpuLaunches::dynamic_shared});
+
 template <> inline constexpr auto fields<KernelCounts> = std::tuple_cat(
     rows(Field{"name", &KernelCounts::name, Presence::Required}),
     fields<Place>,
@@ -144,6 +154,7 @@ template <> inline constexpr auto fields<KernelCounts> = std::tuple_cat(
          Field{"lines", &KernelCounts::lines},
          Field{"arrays", &KernelCounts::arrays},
          Field{"threads", &KernelCounts::threads},
+         Field{"gpu_launches", &KernelCounts::gpu_launches},
          Field{"uncounted", &KernelCounts::uncounted},
          Field{"notes", &KernelCounts::notes}));
 

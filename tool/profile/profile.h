@@ -117,6 +117,12 @@ struct ThreadWork : Work {
   unsigned thread = 0;
 };
 
+/// How many launches of a `__global__` function had one configuration.
+struct GpuLaunches {
+  Count count = 0;
+  unsigned grid_x = 0, grid_y = 0, grid_z = 0, block_x = 0, block_y = 0, block_z = 0, dynamic_shared = 0;
+};
+
 struct KernelCounts : Place, Counts {
   std::string name;
   Count reps = 0;
@@ -128,6 +134,7 @@ struct KernelCounts : Place, Counts {
   std::vector<LineFootprint> lines;
   std::vector<ArrayFootprint> arrays;
   std::vector<ThreadWork> threads;
+  std::vector<GpuLaunches> gpu_launches;
   std::vector<Uncounted> uncounted;
   std::vector<std::string> notes;
 };

@@ -25,6 +25,10 @@ auto identity(const KernelCounts& kernel) { return std::tie(kernel.name); }
 auto identity(const ArrayFootprint& entry) {
   return std::tie(entry.file, entry.line, entry.name, entry.kind);
 }
+auto identity(const GpuLaunches& each) {
+  return std::tie(each.grid_x, each.grid_y, each.grid_z, each.block_x, each.block_y, each.block_z,
+                  each.dynamic_shared);
+}
 auto identity(const ThreadWork& work) { return std::tie(work.thread); }
 auto identity(const Uncounted& entry) { return std::tie(entry.file, entry.line, entry.reason); }
 

@@ -43,7 +43,9 @@ class Emitter {
     TableBuilder table(source_);
     const Probes probes = lower(source_, plan, options, speller_, table);
     table.write_remarks(plan);
-    const std::string epilogue = epilogue_of(source_, plan, table);
+    const std::string epilogue = options.pass == Options::Pass::DeviceSide
+                                     ? device_epilogue_of(table)
+                                     : epilogue_of(source_, plan, table);
     for (const auto& [branch, number] : table.branches())
       texts_[branch.first].insert_lines(source_.files[branch.first].directives[branch.second].end,
                                         branch_marker(number));
@@ -225,6 +227,20 @@ std::vector<EmittedFile> emit_uncounted(const SourceFile& file, const std::vecto
   for (const std::string& header : headers) text += including(header);
   return {{name, text + line_directive(file) + FileText(file).result(), file.spelling},
           {prelude, prelude_of(source, {}, options, table, identity)}};
+}
+
+std::vector<EmittedFile> join_cuda_sides(std::vector<EmittedFile> host, std::vector<EmittedFile> device) {
+  std::vector<EmittedFile> files = {host.front()};
+  const std::string folder = folder_for(files.front().name);
+  for (const auto& [side, name] : {std::pair(&host, "host"), std::pair(&device, "device")}) {
+    // The name of the side's unit goes into an #include.
+    side->front().name = "unit.cu";
+    for (EmittedFile& file : *side) file.name = folder + "/" + name + "/" + file.name;
+    files.insert(files.end(), side->begin(), side->end());
+  }
+  files.front().text = std::string(first_line) + including(device.back().name) + "#ifdef __CUDA_ARCH__\n" +
+                       including(device.front().name) + "#else\n" + including(host.front().name) + "#endif\n";
+  return files;
 }
 
 bool is_emitted_unit(std::string_view text) { return text.starts_with(first_line); }

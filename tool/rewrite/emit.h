@@ -25,6 +25,9 @@ std::vector<EmittedFile> emit_uncounted(const SourceFile& file, const std::vecto
                                         const Options& options, const std::string& name,
                                         const std::string& identity);
 
+/// One unit of the two that `emit` wrote for nvcc's passes.
+std::vector<EmittedFile> join_cuda_sides(std::vector<EmittedFile> host, std::vector<EmittedFile> device);
+
 /// Whether `text` is that of a unit which `emit` wrote.
 bool is_emitted_unit(std::string_view text);
 

@@ -35,6 +35,13 @@ std::vector<std::string> notices_of(const Source& source, const Plan& plan, cons
 
 std::string branch_marker(unsigned number) { return "#define " + marker_name(number); }
 
+std::string device_epilogue_of(const TableBuilder& table) {
+  std::string text = "static __device__ char __opcount_gpu_taken[__OPCOUNT_GPU_BRANCHES + 1] = {\n";
+  for (unsigned number = 0; number < table.branches().size(); ++number)
+    text += "#ifdef " + marker_name(number) + "\n1,\n#else\n0,\n#endif\n";
+  return text + "0};\n";
+}
+
 std::string epilogue_of(const Source& source, const Plan& plan, TableBuilder& table) {
   std::string text =
       "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\nstatic void __opcount_epilogue(void) "
@@ -66,6 +73,19 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
   for (std::size_t at = 0; at < json.size(); at += piece_length)
     pieces.push_back(json.substr(at, piece_length));
 
+  if (options.pass == Options::Pass::DeviceSide) {
+    std::string modes;
+    for (const Table::Site& site : table.table().sites)
+      modes += std::to_string(static_cast<unsigned>(site.mode));
+    return "/* Written by count-instrument: what this unit's counters on the GPU stand for. */\n"
+           "#ifndef __OPCOUNT_GPU_COUNTERS\n#pragma GCC system_header\n#define __OPCOUNT_GPU_COUNTERS " +
+           std::to_string(table.counters()) + "\n#define __OPCOUNT_GPU_KERNELS " +
+           std::to_string(table.table().kernels.size()) + "\n#define __OPCOUNT_GPU_BRANCHES " +
+           std::to_string(table.branches().size()) + "\n#define __OPCOUNT_GPU_MODES " +
+           string_literal(modes) + "\n" + string_list("__opcount_gpu_table", pieces) +
+           string_list("__opcount_gpu_notices", notices_of(source, plan, options)) +
+           "#include <opcount/cuda/device.h>\n#endif\n";
+  }
   return "/* Written by count-instrument: what this unit's counters stand for. */\n#pragma GCC "
          "system_header\n"
          "#define __OPCOUNT_COUNTERS " +

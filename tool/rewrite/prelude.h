@@ -16,4 +16,7 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
 /// The directive by which an `#if` branch tells the epilogue that it was taken.
 std::string branch_marker(unsigned number);
 
+/// As `epilogue_of`, for the side of a CUDA unit that a GPU runs.
+std::string device_epilogue_of(const TableBuilder& table);
+
 }  // namespace opcount

@@ -2,6 +2,12 @@
    A key is a number computed from types. tool/analyze/type_key.cpp computes the same numbers. */
 #pragma GCC system_header
 
+#ifdef __CUDA_ARCH__
+#define __OPCOUNT_ANY_SIDE __host__ __device__
+#else
+#define __OPCOUNT_ANY_SIDE
+#endif
+
 constexpr unsigned __opcount_mix(unsigned __a, unsigned __b) { return (__a * 1021u + __b + 1u) % 1000003u; }
 
 template <class __T>
@@ -67,7 +73,7 @@ struct __opcount_types<__T, __Ts...>
     : __opcount_tagged<__opcount_type<__T>::__key, __opcount_types<__Ts...>::__key> {};
 
 template <class... __Ts>
-constexpr unsigned __opcount_key() {
+__OPCOUNT_ANY_SIDE constexpr unsigned __opcount_key() {
   return __opcount_types<__Ts...>::__key;
 }
 
@@ -120,7 +126,7 @@ namespace {
 template <unsigned __Site>
 struct __opcount_site {
   template <class __T>
-  constexpr __attribute__((__always_inline__)) __T&& operator,(__T&& __object) const {
+  __OPCOUNT_ANY_SIDE constexpr __attribute__((__always_inline__)) __T&& operator,(__T&& __object) const {
     return __opcount_touch(__Site, static_cast<__T&&>(__object));
   }
 };

@@ -52,6 +52,11 @@ void __opcount_cuda_run(void (*)(const void*), const void*, const char*, __opcou
 void __opcount_cuda_finish(void) __OPCOUNT_CALL;
 void __opcount_cuda_name(__opcount_unit*, unsigned) __OPCOUNT_CALL;
 
+/* A kernel that is cast to `void*` loses its type, so the cast leaves a function that can still call it. */
+typedef void (*__opcount_cuda_caller)(const void*, void**);
+void __opcount_cuda_remember(const void*, __opcount_cuda_caller) __OPCOUNT_CALL;
+__opcount_cuda_caller __opcount_cuda_recall(const void*, __opcount_cuda_place) __OPCOUNT_CALL;
+
 /* Returns how many of the block's threads gave a true predicate. */
 unsigned __opcount_cuda_barrier(int, __opcount_cuda_place);
 /* Kind, mask, value and source lane. */

@@ -12,6 +12,13 @@
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __CUDA_ARCH_LIST__ __OPCOUNT_CUDA_ARCH
 
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+/* A kernel of CUB takes its tuning from this, and its launch from what the device reports. */
+#define CUB_PTX_ARCH __OPCOUNT_CUDA_ARCH
+
 /* These parts of CUB and its libraries need the toolkit's own types. */
 #define CCCL_DISABLE_FP16_SUPPORT
 #define CCCL_DISABLE_NVFP8_SUPPORT

@@ -1,6 +1,13 @@
 /* Part of host.h: the mathematical and integer functions that CUDA adds to C's. */
 #pragma GCC system_header
 
+#define CUDART_PI M_PI
+#define CUDART_PI_F float(M_PI)
+#define CUDART_INF HUGE_VAL
+#define CUDART_INF_F HUGE_VALF
+#define CUDART_NAN double(NAN)
+#define CUDART_NAN_F NAN
+
 #define __OPCOUNT_UNARY(__Result, __name, __T, ...) \
   inline __Result __name(__T __a) { return __VA_ARGS__; }
 #define __OPCOUNT_BINARY(__Result, __name, __T, ...) \
@@ -165,6 +172,22 @@ inline unsigned __byte_perm(unsigned __low, unsigned __high, unsigned __selector
                 << 8 * __byte;
   return __result;
 }
+
+#define __OPCOUNT_PAIRWISE(__name, __T, __choice) \
+  __OPCOUNT_BINARY(                               \
+      unsigned, __name, unsigned,                 \
+      unsigned(__choice(__T(__a >> 16), __T(__b >> 16))) << 16 | (__choice(__T(__a), __T(__b)) & 0xffff))
+__OPCOUNT_PAIRWISE(__vmins2, int16_t, min)
+__OPCOUNT_PAIRWISE(__vminu2, uint16_t, min)
+__OPCOUNT_PAIRWISE(__vmaxs2, int16_t, max)
+__OPCOUNT_PAIRWISE(__vmaxu2, uint16_t, max)
+
+/* There is one address space. */
+__OPCOUNT_UNARY(size_t, __cvta_generic_to_global, const void*, size_t(__a))
+__OPCOUNT_UNARY(void*, __cvta_global_to_generic, size_t, (void*)__a)
+/* CUB names these in code for later GPUs. A program that reaches one fails to link. */
+size_t __cvta_generic_to_shared(const void*);
+void* __cvta_shared_to_generic(size_t);
 
 /* Loads and stores with a hint for the caches. */
 #define __OPCOUNT_HINTED_LOAD(__name)      \

@@ -96,13 +96,34 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* __config, void (*__kern
 }
 
 template <class... __Parameters, size_t... __Index>
-cudaError_t __opcount_cuda_unpack(const cudaLaunchConfig_t& __config, void (*__kernel)(__Parameters...),
-                                  void** __arguments, std::index_sequence<__Index...>) {
-  return cudaLaunchKernelEx(&__config, __kernel, *static_cast<__Parameters*>(__arguments[__Index])...);
+void __opcount_cuda_unpack(void (*__kernel)(__Parameters...), void** __arguments,
+                           std::index_sequence<__Index...>) {
+  __kernel(*static_cast<__Parameters*>(__arguments[__Index])...);
+}
+template <class... __Parameters>
+void __opcount_cuda_learn(void (*__kernel)(__Parameters...), int) {
+  __opcount_cuda_remember((const void*)__kernel, [](const void* __untyped, void** __arguments) {
+    __opcount_cuda_unpack((void (*)(__Parameters...))__untyped, __arguments,
+                          std::index_sequence_for<__Parameters...>());
+  });
+}
+template <class __T>
+void __opcount_cuda_learn(const __T&, long) {}
+/* Goes around a function that is cast to `void*`. */
+template <class __T>
+__T&& __opcount_cuda_known(__T&& __function) {
+  return __opcount_cuda_learn(__function, 0), static_cast<__T&&>(__function);
+}
+
+inline cudaError_t cudaLaunchKernel(const void* __kernel, dim3 __grid, dim3 __block, void** __arguments,
+                                    size_t __shared_bytes = 0, cudaStream_t __stream = nullptr,
+                                    __OPCOUNT_CALLER) {
+  const cudaLaunchConfig_t __config = {__grid, __block, __shared_bytes, __stream, nullptr, 0};
+  return cudaLaunchKernelEx(&__config, __opcount_cuda_recall(__kernel, __at), __kernel, __arguments);
 }
 template <class... __Parameters>
 cudaError_t cudaLaunchKernel(void (*__kernel)(__Parameters...), dim3 __grid, dim3 __block, void** __arguments,
-                             size_t __shared_bytes = 0, cudaStream_t __stream = nullptr) {
-  return __opcount_cuda_unpack({__grid, __block, __shared_bytes, __stream, nullptr, 0}, __kernel, __arguments,
-                               std::index_sequence_for<__Parameters...>());
+                             size_t __shared_bytes = 0, cudaStream_t = nullptr) {
+  return cudaLaunchKernel((const void*)__opcount_cuda_known(__kernel), __grid, __block, __arguments,
+                          __shared_bytes);
 }

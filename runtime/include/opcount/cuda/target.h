@@ -8,11 +8,13 @@
 #include "host.h"
 
 /* A branch may or may not be in parentheses. */
-#define __OPCOUNT_BARE(...) __OPCOUNT_BARE_AGAIN(__OPCOUNT_OPEN __VA_ARGS__)
-#define __OPCOUNT_OPEN(...) __OPCOUNT_OPEN __VA_ARGS__
-#define __OPCOUNT_BARE_AGAIN(...) __OPCOUNT_BARE_JOIN(__VA_ARGS__)
-#define __OPCOUNT_BARE_JOIN(...) __OPCOUNT_GONE##__VA_ARGS__
-#define __OPCOUNT_GONE__OPCOUNT_OPEN
+#define __OPCOUNT_BARE(...) \
+  __OPCOUNT_APPLY(__OPCOUNT_SECOND(__OPCOUNT_IF_OPENED __VA_ARGS__, , ), __VA_ARGS__)
+#define __OPCOUNT_APPLY(__macro, ...) __macro __VA_ARGS__
+#define __OPCOUNT_IF_OPENED(...) , __OPCOUNT_CONTENTS,
+#define __OPCOUNT_CONTENTS(...) __VA_ARGS__
+#define __OPCOUNT_SECOND(...) __OPCOUNT_SECOND_OF(__VA_ARGS__)
+#define __OPCOUNT_SECOND_OF(__first, __second, ...) __second
 
 /* A condition is the name of one of these four. */
 #define __OPCOUNT_IF_DEVICE(__then, ...) \
@@ -37,6 +39,8 @@
 #define NV_DISPATCH_TARGET(...)                                                                    \
   {__OPCOUNT_ELEVENTH(__VA_ARGS__, __OPCOUNT_CASES_10, , __OPCOUNT_CASES_8, , __OPCOUNT_CASES_6, , \
                       __OPCOUNT_CASES_4, , __OPCOUNT_CASES_2, )(__VA_ARGS__)}
+
+#define _NV_TARGET_DISPATCH NV_DISPATCH_TARGET
 
 #define NV_IS_HOST __OPCOUNT_IF_HOST
 #define NV_IS_DEVICE __OPCOUNT_IF_DEVICE

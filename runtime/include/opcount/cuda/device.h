@@ -1,0 +1,45 @@
+/* A unit's variables on the GPU, as both of nvcc's passes see them. Not for use by hand.
+   The table of the device's side includes this, having defined the __OPCOUNT_GPU macros and its arrays. */
+#pragma GCC system_header
+
+#include "device_abi.h"
+
+static __device__ __opcount_u64
+    __opcount_gpu_bank[__OPCOUNT_GPU_COUNTERS + __OPCOUNT_GPU_KERNELS * sizeof(__opcount_gpu_record) / 8 + 1];
+static __device__ __opcount_gpu_footprint __opcount_gpu_marks;
+
+/* The device's side defines it at its end, where the branches that it took are known. */
+#ifndef __CUDA_ARCH__
+static __device__ char __opcount_gpu_taken[__OPCOUNT_GPU_BRANCHES + 1];
+
+/* What is read from the GPU is added to these, so that it counts for the thread that launched. */
+static __thread __opcount_u64 __opcount_gpu_copy[__OPCOUNT_GPU_COUNTERS + 1];
+static void __opcount_gpu_locate(void** __bank, __opcount_cursor** __cursors) {
+  *__bank = __opcount_gpu_copy;
+  *__cursors = nullptr;
+}
+
+static __opcount_gpu_unit __opcount_gpu_self;
+__attribute__((__constructor__(101))) static void __opcount_gpu_start() {
+  __opcount_gpu_unit& __self = __opcount_gpu_self;
+  __self.__unit.__version = 1;
+  __self.__unit.__counters = __OPCOUNT_GPU_COUNTERS;
+  __self.__unit.__table = __opcount_gpu_table;
+  __self.__unit.__notices = __opcount_gpu_notices;
+  __self.__unit.__locate = __opcount_gpu_locate;
+  __self.__kernels = __OPCOUNT_GPU_KERNELS;
+  __self.__branches = __OPCOUNT_GPU_BRANCHES;
+  __self.__bank = &__opcount_gpu_bank;
+  __self.__footprint = &__opcount_gpu_marks;
+  __self.__taken = &__opcount_gpu_taken;
+  __opcount_gpu_attach(&__self);
+}
+__attribute__((__destructor__(101))) static void __opcount_gpu_stop() {
+  __opcount_gpu_detach(&__opcount_gpu_self);
+}
+#else
+#include "device_probes.h"
+#endif
+
+/* Host code alone calls the host's probes, though it may be in a __host__ __device__ function. */
+#pragma nv_diag_suppress 20011, 20013, 20014, 20015
