@@ -23,4 +23,6 @@ void add_view_commands(CLI::App& app, Session& session);
 
 void add_trace_command(CLI::App& app);
 
+void add_resources_command(CLI::App& app, Session& session);
+
 }  // namespace opcount

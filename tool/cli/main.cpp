@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
   opcount::add_instrument_commands(app, session);
   opcount::add_view_commands(app, session);
   opcount::add_trace_command(app);
+  opcount::add_resources_command(app, session);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {

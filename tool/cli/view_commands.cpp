@@ -20,6 +20,7 @@
 #include "render/lcov.h"
 #include "render/markdown.h"
 #include "render/text.h"
+#include "resources/resources.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "trace/format.h"
@@ -63,7 +64,7 @@ CLI::Validator is_count() { return CLI::Range(0, std::numeric_limits<int>::max()
 struct ReportRequest {
   std::string input;
   std::string format = "text";
-  std::string sort;
+  std::string sort, resources;
   Selection selection;
   ReportOptions options;
 };
@@ -75,6 +76,10 @@ void report(ReportRequest& request) {
     request.options.rank_by =
         static_cast<Measure>(std::ranges::find(measure_names, request.sort) - measure_names.begin());
     sort_kernels(profile, request.options.rank_by);
+  }
+  if (!request.resources.empty()) {
+    if (request.format == "csv") throw InputError("--resources is for the text and markdown formats");
+    request.options.beside_kernel = std::bind_front(resources_beside, read_resources(request.resources));
   }
   if (request.format == "csv") {
     render_csv(profile, std::cout);
@@ -97,6 +102,10 @@ void add_report(CLI::App& app) {
       ->capture_default_str();
   command->add_option("--sort", request->sort, "What orders kernels, functions and lines")
       ->check(CLI::IsMember(std::vector<std::string>(measure_names.begin(), measure_names.end())));
+  command
+      ->add_option("--resources", request->resources,
+                   "Add registers and occupancy, from a ptxas log or `resources --json`")
+      ->type_name("F");
   add_repeatable(*command, "--kernel", request->selection.kernels, "GLOB", "Show only these kernels");
   add_repeatable(*command, "--function", request->selection.functions, "GLOB",
                  "Show only these functions and their lines");

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(opcount_resources STATIC ${sources})
+target_link_libraries(opcount_resources PUBLIC opcount_command opcount_render)
+target_precompile_headers(opcount_resources REUSE_FROM opcount_support)
+target_link_libraries(count-instrument PRIVATE opcount_resources)
