@@ -1,0 +1,76 @@
+// How --cuda=host refuses and fails. What it counts is in tests/cases/cuda_*.
+#include "tests/cuda/cuda_test.h"
+
+namespace opcount::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class HostMode : public CudaTest {
+ protected:
+  Outcome instrumenting(const std::string& text) const {
+    write("a.cu", text);
+    return run("count-instrument --cuda=host a.cu -o out");
+  }
+};
+
+TEST_F(HostMode, WhatIsOutsideTheSubsetIsRefusedByNameAndLine) {
+  const std::pair<const char*, const char*> refusals[] = {
+      {"\n#include <cublas_v2.h>\n", "cublas_v2.h"},
+      {"__global__ void k(float* x) {\n *x = __fadd_rz(*x, 1); }", "__fadd_rz"},
+      {"__global__ void k(int* x) {\n asm(\"redux.sync.add.s32 %0, 1, -1;\" : \"=r\"(*x)); }", "redux.sync"},
+  };
+  for (const auto& [text, name] : refusals) {
+    const Outcome outcome = instrumenting(text);
+    EXPECT_EQ(outcome.status, 2) << text;
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr("a.cu:2"), HasSubstr(name), HasSubstr("--cuda=host")));
+  }
+}
+
+TEST_F(HostMode, ADeadlockEndsTheRunAndNamesEachWait) {
+  write("a.cu", R"(__device__ volatile int flag;
+__global__ void mismatched() {
+  if (threadIdx.x < 8) __syncwarp();
+  else __syncthreads();
+}
+__global__ void needs_later_block() {
+  if (blockIdx.x == 1) flag = 1;
+  while (!flag) {}
+}
+int main(int argc, char**) { argc > 1 ? needs_later_block<<<2, 1>>>() : mismatched<<<1, 32>>>(); })");
+  must("count-instrument cc --cuda=host -- g++ -Wall -Wextra -Werror -x c++ a.cu");
+  const Outcome barrier = run("./a.out");
+  EXPECT_EQ(barrier.status, 70);
+  EXPECT_THAT(barrier.err,
+              AllOf(HasSubstr("deadlock in block 0 of kernel mismatched"),
+                    HasSubstr("8 threads wait at a.cu:3"), HasSubstr("24 threads wait at a.cu:4")));
+  EXPECT_EQ(counts().json["complete"], false);
+  EXPECT_THAT(run("OPCOUNT_CUDA_PATIENCE=0.01 ./a.out spin").err,
+              AllOf(HasSubstr("deadlock"), HasSubstr("1 thread waits at a.cu:8")));
+}
+
+TEST_F(HostMode, TracesSeeWarpsAndLeaveSharedMemoryOut) {
+  must("count-instrument run --cuda=host --level=trace " + source("samples/cuda/matmul.cu") + " --args 32");
+  const auto warp = nlohmann::json::parse(
+      must("count-instrument trace counts.trace --warp=32 --json"))["kernels"][0]["warp"];
+  // Each of 32 warps makes 2 x 2 loads and a store, of two rows of 16 doubles.
+  EXPECT_EQ(warp["requests"], 32 * 5);
+  EXPECT_EQ(warp["sectors"], 32 * 5 * 8);
+  const auto launches = counts().json["kernels"][0]["gpu_launches"];
+  EXPECT_EQ(launches[0]["grid_y"], 2);
+  EXPECT_EQ(launches[0]["block_x"], 16);
+}
+
+TEST_F(ToolkitTest, CubScansAndReducesOnTheHostWithCountsInItsHeaders) {
+  must("count-instrument run --cuda=host --include='*/cub/*' " + source("samples/cuda/scan.cu") +
+       " --args 20000");
+  const Counts run = counts();
+  const Figures scan = run.kernel("cub::detail::scan::DeviceScanKernel");
+  EXPECT_GE(scan.at("by_rep.read"), 80000U);
+  EXPECT_GE(scan.at("by_rep.written"), 80000U);
+  EXPECT_THAT(run.json["files"].dump(), AllOf(HasSubstr("agent_scan.cuh"), HasSubstr("agent_reduce.cuh")));
+}
+
+}  // namespace
+}  // namespace opcount::test
