@@ -21,7 +21,8 @@ class Bytes {
         if (access.kind == Kind::Atomic) page.atomic.set(at % page_bytes);
         if (access.kind != Kind::Atomic && access.reads()) page.read.set(at % page_bytes);
         if (access.kind != Kind::Atomic && access.writes()) page.written.set(at % page_bytes);
-      } while (++at < end && at % page_bytes != 0);
+        ++at;
+      } while (at < end && at % page_bytes != 0);
     }
   }
 

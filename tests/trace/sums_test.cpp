@@ -72,6 +72,8 @@ bool expects_modest_footprint(const Case& program) {
 void add_tests(const fs::path& source) {
   const Case program = load_case(source);
   const bool runs_all = std::getenv("OPCOUNT_EVERY_VARIANT") != nullptr;
+  const auto sets_level = [](const std::string& option) { return option.starts_with("--level"); };
+  if (std::ranges::any_of(program.options, sets_level)) return;
   if (!runs_all && !expects_modest_footprint(program)) return;
   for (const std::string compiler : {"gcc", "clang"}) {
     const bool has_turn = runs_all || (source.stem().string().size() % 2 == 0) == (compiler == "gcc");

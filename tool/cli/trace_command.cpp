@@ -62,15 +62,21 @@ void export_chrome_trace(Archive& archive, const Scope& scope, const TraceReques
   if (std::filesystem::equivalent(request.input, request.chrome, missing))
     throw InputError("--chrome would overwrite the trace " + request.input);
   llvm::Error failure = llvm::writeToOutput(request.chrome, [&](llvm::raw_ostream& out) -> llvm::Error {
-    // LLVM removes its temporary file only if it is told of the failure.
+    std::string fault;
     try {
       write_chrome_trace(archive, scope, out);
     } catch (const InputError& error) {
-      return llvm::createStringError(error.what());
+      fault = error.what();
     }
-    return llvm::Error::success();
+    // LLVM removes its temporary file only if it is told of a fault, and aborts on a write that fails later.
+    out.flush();
+    if (auto* file = dynamic_cast<llvm::raw_fd_ostream*>(&out); file && file->has_error()) {
+      fault = "cannot write " + request.chrome + ": " + file->error().message();
+      file->clear_error();
+    }
+    return fault.empty() ? llvm::Error::success() : llvm::createStringError(fault);
   });
-  if (failure) throw InputError("cannot write " + llvm::toString(std::move(failure)));
+  if (failure) throw InputError("--chrome: " + llvm::toString(std::move(failure)));
 }
 
 void run_trace(const TraceRequest& request) {
