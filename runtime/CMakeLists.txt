@@ -24,11 +24,10 @@ target_compile_options(opcount_hooks PRIVATE -fexceptions)
 set_target_properties(opcount_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 set(OPCOUNT_WRAPPED_SYMBOLS
-  daemon
   malloc valloc calloc aligned_alloc memalign realloc reallocarray posix_memalign free
   _Znwm _ZnwmRKSt9nothrow_t _ZnwmSt11align_val_t _ZnwmSt11align_val_tRKSt9nothrow_t
   _Znam _ZnamRKSt9nothrow_t _ZnamSt11align_val_t _ZnamSt11align_val_tRKSt9nothrow_t
-  _exit _Exit execv execvp execve execvpe fexecve execl execlp execle sigaction signal __sysv_signal
+  _exit _Exit daemon execv execvp execve execvpe fexecve execl execlp execle sigaction signal __sysv_signal
   __cudaPushCallConfiguration __cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLaunchKernel cudaLaunchKernel_ptsz
   cudaLaunchKernelExC cudaLaunchKernelExC_ptsz cudaLaunchCooperativeKernel cudaLaunchCooperativeKernel_ptsz
   cudaGraphLaunch cudaGraphLaunch_ptsz cudaMalloc cudaMallocHost cudaMallocManaged cudaMallocPitch cudaHostAlloc
