@@ -139,7 +139,7 @@ inline void ThreadBlock::become(unsigned thread, bool resumes) {
     if (&threads_[running_].context == &own) return;
     next = threads_[running_].context;
   }
-  const context::transfer_t from = context::jump_fcontext(next, &own);
+  const context::transfer_t from = context::jump_fcontext(next, static_cast<void*>(&own));
   *static_cast<Context*>(from.data) = from.fctx;
 }
 

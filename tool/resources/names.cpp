@@ -10,8 +10,6 @@
 namespace opcount {
 namespace {
 
-using llvm::StringRef;
-
 constexpr std::size_t comfortable_length = 44;
 
 std::string taken(char* text) {
