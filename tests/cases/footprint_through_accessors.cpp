@@ -1,4 +1,5 @@
 // Sweeps call accessors ahead of their loop. That counts nothing, and marks what the accessors read.
+// case: flags=-Wall,-Wextra,-Werror
 // expect-kernel by_reference: fp64.load=192 fp64.store=96 int64.mult=288 by_rep.read=832 by_rep.written=768
 // expect-kernel by_value: fp64.load=10 by_rep.read=96
 // expect-kernel conditional: fp64.load=12 by_rep.read=112

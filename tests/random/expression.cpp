@@ -1,5 +1,7 @@
 #include "tests/random/expression.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <bit>
 #include <utility>
 
@@ -56,10 +58,8 @@ Expression spelled(const std::string& text, Expression expression) {
 
 Expression on_line(int line, Expression expression) {
   expression.evaluate = [line, inner = expression.evaluate](Machine& machine) {
-    const int outer_line = std::exchange(machine.line, line);
-    const Value value = inner(machine);
-    machine.line = outer_line;
-    return value;
+    const llvm::SaveAndRestore outer_line(machine.line, line);
+    return inner(machine);
   };
   return expression;
 }

@@ -33,16 +33,18 @@ std::string Lowering::sweeps(const OpenLoop& open) {
   each_trip += calling(plan.calls_in_body, "__opcount_sample_trip(); ");
   if (once.empty() && each_trip.empty()) return "";
 
-  const std::string init = speller_.copy(loop.init), step = speller_.copy(loop.step),
-                    variable = own_variable(loop);
+  // A copy may not use all that the header declares.
+  const std::string unused = "__attribute__((__unused__)) ";
+  const std::string init = (loop.outer_variable.empty() ? unused : "") + speller_.copy(loop.init),
+                    step = speller_.copy(loop.step),
+                    variable = loop.outer_variable.empty() ? "" : unused + own_variable(loop);
   std::string copies = variable + init + " " + once;
   if (!each_trip.empty()) {
     copies = call_of("sweeps", open.swept.size()) + "; { " + copies +
              (plan.calls_accessors ? "for (; __opcount_rehearse(), " : "for (; ") +
              speller_.copy(loop.condition) + "; " + step + ") ++__opcount_trips; } { " + variable + "for (" +
              init + " __opcount_sampling(); " + step + ", ++__opcount_trip) { ";
-    for (const TokenRange local : plan.locals)
-      copies += "__attribute__((__unused__)) " + speller_.copy(local) + " ";
+    for (const TokenRange local : plan.locals) copies += unused + speller_.copy(local) + " ";
     copies += each_trip + "} } ";
   }
   if (plan.calls_accessors) copies = "__opcount_rehearse(); " + copies + "__opcount_perform(); ";
