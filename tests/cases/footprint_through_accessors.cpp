@@ -5,6 +5,7 @@
 // expect-kernel conditional: fp64.load=12 by_rep.read=112
 // expect-kernel no_trips: fp64.load=0 by_rep.read=8
 // expect-kernel indirect: fp64.load=10 int32.load=10 by_rep.read=80
+// expect-kernel width: reps=11
 // expect-function Grid::rows: calls=1
 #include <cstdio>
 
@@ -14,6 +15,8 @@ struct Grid {
   double& operator()(long row, long column) { return data[index(row, column)]; }
   double at(const long& row, const long& column) const { return data[row * columns + column]; }
   long index(long row, long column) const { return row * columns + column; }
+  // opcount: kernel width
+  long width() const { return columns; }
   long rows() const { return columns - 10; }
 };
 
@@ -36,5 +39,7 @@ int main() {
   for (long i = 0; i < in.rows(); ++i) sum += in(i, 0);
   // opcount: kernel indirect
   for (long i = 0; i < 10; ++i) sum += in.at(order[i], 0);
+  // opcount: kernel kernel_in_header
+  for (long i = 0; i < in.width(); ++i) sum += first[i];
   std::printf("%g\n", sum);
 }

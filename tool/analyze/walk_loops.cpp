@@ -237,9 +237,11 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
                                          !privatises_memory(*directive));
   const bool is_wanted = unit_.options.footprints() && unit_.options.sweeps && !unit_.options.traces() &&
                          (is_first || info.sweeps);
+  // An accessor may be a kernel, whose reps a copy of the loop would add to.
+  const auto begins_rep = [&](const Stmt* part) { return effects_.of(part).begins_rep; };
   std::optional<Sweeps> found;
   if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes &&
-      !effects_.of(counted->getBody()).begins_rep && info.init && !wrapping_.touches(scope_->node.range))
+      llvm::none_of(counted->children(), begins_rep) && info.init && !wrapping_.touches(scope_->node.range))
     found = find_sweeps(*counted, *owner_, unit_, effects_);
   if (!found || is_first) {
     info.sweeps = std::move(found);

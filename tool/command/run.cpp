@@ -70,8 +70,9 @@ RunResult build_and_run(const RunRequest& request, const Options& options) {
   };
   add(runtime_cflags());
   // A C++ driver would take a C file for C++.
+  const bool is_cxx_driver = compiler.find("++") != std::string::npos || !std::ranges::all_of(units, is_c);
   for (const fs::path& unit : units)
-    add((is_c(unit) || unit.extension() == ".cu") && !is_nvcc(compiler)
+    add(((is_c(unit) && is_cxx_driver) || unit.extension() == ".cu") && !is_nvcc(compiler)
             ? std::vector<std::string>{"-x", is_c(unit) ? "c" : "c++", unit, "-x", "none"}
             : std::vector<std::string>{unit});
   add(flags);
