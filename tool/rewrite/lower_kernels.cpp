@@ -5,6 +5,7 @@ namespace opcount {
 
 unsigned Lowering::open_kernel(const Node& node, std::string& probes) {
   const unsigned index = table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared);
+  if (!loops_.empty()) ++loops_.back().kernels;
   if (!node.kernel_is_closed.value_or(false)) {
     probes += call_of(node.kernel_is_global ? "global" : "kernel", index) + "; ";
     return index;
@@ -18,6 +19,7 @@ unsigned Lowering::open_kernel(const Node& node, std::string& probes) {
 }
 
 void Lowering::close_kernel(unsigned index) {
+  if (!loops_.empty()) --loops_.back().kernels;
   if (closed_kernel_ != index) return;
   table_.kernel(index).end_counter = table_.counters();
   closed_kernel_ = none;

@@ -15,6 +15,13 @@ std::vector<unsigned> sum_of(std::vector<unsigned> flow, const std::vector<unsig
 
 bool is_by_team(LoopRole role) { return role == LoopRole::Team || role == LoopRole::Shared; }
 
+bool continues_in_kernel(const Node& node, bool is_in_kernel) {
+  if (node.kind == Node::Kind::Continue) return is_in_kernel || !node.kernel.empty();
+  return !node.loop && std::ranges::any_of(node.children, [&](const auto& child) {
+    return continues_in_kernel(*child.second, is_in_kernel || !node.kernel.empty());
+  });
+}
+
 bool has_text(const std::vector<Edit>& edits) {
   return std::ranges::any_of(edits,
                              [](const Edit& edit) { return !edit.before.empty() || !edit.after.empty(); });
@@ -91,7 +98,13 @@ void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, s
   table_.loop(index).entries = flow;
   if (!inner) return;
   const std::size_t end_edit = add_edit(inner->range);
-  Flow back_edges = loop_body(node, index, "");
+  std::string first_probes;
+  if (!inner->entered && options_.pass != Options::Pass::DeviceSide && continues_in_kernel(*inner, false)) {
+    OpenLoop& open = loops_.back();
+    open.continues = {open.continues_of_kernels = table_.add_counter()};
+    first_probes = call_of("branch", open.continues_of_kernels) + "; ";
+  }
+  Flow back_edges = loop_body(node, index, first_probes);
 
   std::string at_end;
   if (!loop.body_escapes && !inner->entered && !source_.has_conditional(inner->range)) {

@@ -108,6 +108,9 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
   const bool block_is_kernel = has_braces && !node.kernel.empty();
   const bool was_in_launch =
       std::exchange(in_launch_, node.kernel_is_global || (in_launch_ && !block_is_kernel));
+  // The counter of a loop's trips also stands for its header, which is no part of such a kernel.
+  if (block_is_kernel && counter && !loops_.empty())
+    *std::exchange(counter, nullptr) = new_counter(node, probes);
   const unsigned kernel = block_is_kernel ? open_kernel(node, probes) : none;
   const std::size_t before_counter = probes.size();
   if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
@@ -147,7 +150,7 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
   }
   if (block_is_kernel) close_kernel(kernel);
   in_launch_ = was_in_launch;
-  return flow;
+  return block_is_kernel ? Flow{} : flow;
 }
 
 Lowering::Flow Lowering::block(const Node& node, Flow flow) {
@@ -211,8 +214,12 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
   }
   name_arrays(node, edit);
   if (node.kind == Kind::Continue && !loops_.empty()) {
-    loops_.back().continues.insert(loops_.back().continues.end(), flow.begin(), flow.end());
-    loops_.back().continue_statements.push_back(&node);
+    OpenLoop& open = loops_.back();
+    if (open.kernels > 0 && open.continues_of_kernels != none)
+      probes_.edits[edit].before += call_of("taken", open.continues_of_kernels) + "; ";
+    else
+      open.continues.insert(open.continues.end(), flow.begin(), flow.end());
+    open.continue_statements.push_back(&node);
   }
   if (is_block(node)) return block(node, flow);
 

@@ -49,6 +49,9 @@ class Lowering {
     Flow continues;
     std::vector<const Node*> continue_statements;
     std::vector<std::pair<TokenRange, unsigned>> swept, constant;  ///< Accesses and their sites.
+    unsigned kernels = 0;                                          ///< Those in its body that are open.
+    /// A `continue` stands for the header too, so one in a kernel counts only once that has ended.
+    unsigned continues_of_kernels = none;
   };
 
   // lower_statements.cpp
