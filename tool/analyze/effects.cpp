@@ -50,7 +50,8 @@ bool is_real_loop(const Stmt& statement, const ASTContext& context) {
   const auto* once = dyn_cast<DoStmt>(&statement);
   if (!once) return isa<ForStmt, CXXForRangeStmt, WhileStmt>(statement);
   bool repeats = true;
-  return once->getCond()->isValueDependent() ||
+  // Clang folds `n-- && 0` too, though it has operations.
+  return once->getCond()->isValueDependent() || !once->getCond()->isEvaluatable(context) ||
          !once->getCond()->EvaluateAsBooleanCondition(repeats, context) || repeats;
 }
 

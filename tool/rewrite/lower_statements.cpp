@@ -176,7 +176,7 @@ Lowering::Flow Lowering::block(const Node& node, Flow flow) {
   return flow;
 }
 
-Lowering::Flow Lowering::statement(const Node& node, Flow flow) {
+Lowering::Flow Lowering::statement(const Node& node, const Flow& flow) {
   if (node.kind == Kind::Label) {
     const Node* labelled = node.child_by(Entry::InLine);
     return labelled ? statement(*labelled, {}) : Flow{};

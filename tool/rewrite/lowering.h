@@ -56,7 +56,7 @@ class Lowering {
 
   // lower_statements.cpp
   void root(const Root& root);
-  Flow statement(const Node& node, Flow flow);
+  Flow statement(const Node& node, const Flow& flow);
   Flow statement_itself(const Node& node, Flow flow, std::size_t edit);
   Flow block(const Node& node, Flow flow);
   /// Returns the flow at its end; `counter` receives that of its start.
