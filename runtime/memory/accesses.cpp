@@ -50,6 +50,17 @@ void with_site(Unit& unit, unsigned index, Record record) {
 
 bool is_recording() { return runtime_depth == 0 && this_thread && __opcount_wanted != __opcount_no_loops; }
 
+[[gnu::noinline]] const __opcount_window* turn_of_closed_site(__opcount_unit* code, unsigned index,
+                                                              __opcount_spot end, Address at, Address size) {
+  static constinit thread_local __opcount_window ignoring __attribute__((tls_model("initial-exec"))) = {};
+  const __opcount_window* window = &ignoring;
+  if (runtime_depth > 0)
+    ignoring.__next = end;
+  else
+    with_site(unit_of(code), index, [&](Site& site) { window = site.turn(end, {at, at + size}); });
+  return window;
+}
+
 }  // namespace
 
 void record_access(Unit& unit, unsigned index, Range bytes) {
@@ -60,15 +71,14 @@ void record_access(Unit& unit, unsigned index, Range bytes) {
 
 using namespace opcount::runtime;
 
-const __opcount_window* __opcount_turn(__opcount_unit* code, unsigned index, const __opcount_window*,
+const __opcount_window* __opcount_turn(__opcount_unit* code, unsigned index, const __opcount_window* last,
                                        __opcount_spot end, Address at, Address size) {
-  static constinit thread_local __opcount_window ignoring __attribute__((tls_model("initial-exec"))) = {};
-  const __opcount_window* window = &ignoring;
-  if (runtime_depth > 0)
-    ignoring.__next = end;
-  else
-    with_site(unit_of(code), index, [&](Site& site) { window = site.turn(end, {at, at + size}); });
-  return window;
+  if (last && last->__site && runtime_depth == 0) [[likely]] {
+    const Busy busy(*this_thread);
+    if (!Process::frozen.load(std::memory_order_acquire))
+      return static_cast<Site*>(last->__site)->turn(end, {at, at + size});
+  }
+  return turn_of_closed_site(code, index, end, at, size);
 }
 
 void __opcount_strided(__opcount_unit* code, unsigned index, Address first, Address stride,

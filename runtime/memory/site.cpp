@@ -17,7 +17,8 @@ __opcount_spot spot_at(Address address) {
 const __opcount_window* Site::turn(__opcount_spot end, Range access) {
   const Range run{std::exchange(run_begin_, access.begin), reinterpret_cast<Address>(end)};
   window_.is_in_use = true;
-  if (run.begin != 0 && run.begin < run.end && !window_.take(run, touches_, rows_)) add_run(run);
+  const bool is_long = run.end - run.begin > Window::longest_run;
+  if (run.begin != 0 && run.begin < run.end && (is_long || !window_.take(run, touches_, rows_))) add_run(run);
   end_in_memory_ = cursor_.__end;
   window_.shared.__next = spot_at(access.end);
   return &window_.shared;

@@ -8,7 +8,9 @@ namespace opcount::runtime {
 class Site {
  public:
   Site(__opcount_cursor& cursor, LineId line, AccessMode mode, Touches& touches, Window::Siblings& windows)
-      : cursor_(cursor), touches_(touches), rows_{.line = line, .mode = mode}, window_(windows) {}
+      : cursor_(cursor), touches_(touches), rows_{.line = line, .mode = mode}, window_(windows) {
+    window_.shared.__site = this;
+  }
 
   /// The run that ends at `end` is over, and `access` begins the next.
   const __opcount_window* turn(__opcount_spot end, Range access);

@@ -8,7 +8,6 @@
 namespace opcount::runtime {
 namespace {
 
-constexpr Address longest_run = 256;
 constexpr std::uint64_t misses_between_looks = 8;
 /// About as many as are scanned in the time of one call from a probe.
 constexpr std::uint64_t marks_for_a_miss = 128;
@@ -28,7 +27,6 @@ Range Window::range() const {
 }
 
 bool Window::take(Range run, Touches& touches, const Piece& like) {
-  if (run.end - run.begin > longest_run) return false;
   const Range own = range();
   if (own.begin <= run.begin && run.end <= own.end && std::countr_zero(run.begin | run.end) >= int(shift_)) {
     std::fill_n(&marks_[(run.begin - own.begin) >> shift_], (run.end - run.begin) >> shift_, 1);
@@ -92,7 +90,8 @@ void Window::cover(Range range, unsigned shift) {
   shared = {shared.__next,
             reinterpret_cast<__opcount_spot>(range.begin),  // NOLINT(performance-no-int-to-ptr)
             reinterpret_cast<__opcount_flag*>(marks_.data()),
-            {}};
+            {},
+            shared.__site};
   shared.__granules[shift] = granules;
 }
 

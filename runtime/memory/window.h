@@ -17,6 +17,8 @@ class Window {
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
+  static constexpr Address longest_run = 256;
+
   /// Takes a short run if it lies inside. Otherwise the miss may move the window, whose marks then go to
   /// `touches`, with the line and mode of `like`.
   bool take(Range run, Touches& touches, const Piece& like);

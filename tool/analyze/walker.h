@@ -56,6 +56,7 @@ class Walker {
 
   // walker.cpp: recording
   Root& root(TokenRange range, Entry entry);
+  void find_attribute_place(Root& root) const;
   void member_initialisers(const clang::CXXConstructorDecl& constructor, Tally& unanchored);
   void single_return(const clang::CompoundStmt& body);
   Where where(clang::SourceLocation location) const;

@@ -198,7 +198,9 @@ struct Function {
 struct Root {
   std::optional<Function> function;
   Node node;
-  bool is_accessor = false;  ///< A sweep may call it ahead of a loop, and that must not count.
+  bool is_accessor = false;         ///< A sweep may call it ahead of a loop, and that must not count.
+  TokenRange attribute_place = {};  ///< Of a small function: an attribute can go before its first token,
+  bool attribute_follows = false;   ///< or after it.
 };
 
 /// Text around some tokens, or in their place.

@@ -94,7 +94,12 @@ void Lowering::root(const Root& root) {
   if (root.node.entry == Entry::Operand) return expression(root.node);
   has_passed_arrays_ = false;
   const std::size_t start = add_edit(opening_of(root.node));
+  const std::size_t sites_before = table_.table().sites.size();
   body(root.node, &root_counters_[root.node.range]);
+  if (root.attribute_place && root.node.is_short_body.value_or(false) &&
+      table_.table().sites.size() > sites_before && options_.sweeps && options_.pass == Options::Pass::Plain)
+    add_edit(root.attribute_place, root.attribute_follows ? "" : "__opcount_small ",
+             root.attribute_follows ? " __opcount_small" : "", /*is_statement=*/false);
   // The outer of two edits closes last, so this goes after the function's other opening probes.
   if (has_passed_arrays_) probes_.edits[start].after = " " + call_of("local_arrays", start) + ";";
 }

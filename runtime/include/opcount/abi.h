@@ -25,6 +25,7 @@ struct __opcount_window {
   __opcount_spot __base;
   __opcount_flag* __marks;
   __opcount_u64 __granules[4]; /* By the logarithm of their size; only one is not 0. */
+  void* __site;                /* The runtime's. */
 };
 
 /* The end of the run of bytes that an access site is extending. The runtime knows where the run began. */

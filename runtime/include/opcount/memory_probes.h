@@ -7,6 +7,13 @@
 #define __OPCOUNT_ADDRESS_OF(...) (&(__VA_ARGS__))
 #endif
 
+/* For a small function, whose probes would make Clang think it too large to inline. */
+#if defined(__clang__) && defined(__OPTIMIZE__) && !defined(__NO_INLINE__)
+#define __opcount_small __attribute__((__always_inline__))
+#else
+#define __opcount_small
+#endif
+
 /* Accesses, one at a time. Most extend the site's run or fall in its window, and need no call. */
 
 __OPCOUNT_INLINE void __opcount_leave_run(unsigned __site, __opcount_address __at, __opcount_address __size) {
