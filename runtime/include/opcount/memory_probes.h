@@ -66,8 +66,9 @@ __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offse
 }
 
 /* Unlike a template, this keeps a type's attributes, such as may_alias and a lowered alignment. */
-#define __opcount_touch_as_is(__site, ...) \
-  (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__typeof__(__VA_ARGS__)), &(__VA_ARGS__)))
+#define __opcount_touch_as_is(__site, ...)                                                 \
+  (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__typeof__(__VA_ARGS__)), \
+                                               (const volatile void*)&(__VA_ARGS__)))
 
 /* `touch` marks an object and `part` some of its bytes; both give it back. `through` does so for a pointer.
  */
@@ -75,7 +76,9 @@ __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offse
 template <class __T>
 __OPCOUNT_PROBE __T* __opcount_through(unsigned __site, __opcount_address __offset, __opcount_address __size,
                                        __T* __pointer) {
-  return (void)__OPCOUNT_AT_RUN_TIME(__opcount_pass(__site, __offset, __size, __pointer)), __pointer;
+  return (void)__OPCOUNT_AT_RUN_TIME(
+             __opcount_pass(__site, __offset, __size, (const volatile void*)__pointer)),
+         __pointer;
 }
 template <class __T>
 __OPCOUNT_PROBE __T&& __opcount_part(unsigned __site, __opcount_address __offset, __opcount_address __size,
@@ -89,8 +92,9 @@ __OPCOUNT_PROBE __T&& __opcount_touch(unsigned __site, __T&& __object) {
          static_cast<__T&&>(__object);
 }
 #else
-#define __opcount_through(__site, __offset, __size, ...) \
-  ((__typeof__(1 ? (__VA_ARGS__) : (__VA_ARGS__)))__opcount_pass(__site, __offset, __size, (__VA_ARGS__)))
+#define __opcount_through(__site, __offset, __size, ...)                                   \
+  ((__typeof__(1 ? (__VA_ARGS__) : (__VA_ARGS__)))__opcount_pass(__site, __offset, __size, \
+                                                                 (const volatile void*)(__VA_ARGS__)))
 #define __opcount_part(__site, __offset, __size, ...) \
   (*__opcount_through(__site, __offset, __size, &(__VA_ARGS__)))
 #define __opcount_touch __opcount_touch_as_is
