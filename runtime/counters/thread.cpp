@@ -1,6 +1,8 @@
 #include "counters/thread.h"
 
 #include <pthread.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -43,6 +45,12 @@ Range stack_of(pthread_t thread) {
   // With no limit on its size, the main stack is reported to reach down to the heap, which grows into it.
   constexpr Address largest = Address{1} << 36;
   if (size > largest) stack.begin = stack.end - largest;
+  // Above the main stack lie the arguments and the environment, in its last page or not as chance has it.
+  constexpr Address largest_arguments = 16 << 20;
+  const Address highest = getauxval(AT_EXECFN);
+  if (pthread_equal(thread, pthread_self()) && gettid() == getpid() &&
+      highest - stack.end < largest_arguments)
+    stack.end = highest;
   return stack;
 }
 
