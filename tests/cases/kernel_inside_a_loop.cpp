@@ -16,6 +16,8 @@ int main() {
     // opcount: kernel continuing
     {
       if (i == 2) continue;
+      goto scale;
+    scale:
       x *= 2;
     }
   }

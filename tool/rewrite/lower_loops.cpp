@@ -99,7 +99,7 @@ void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, s
   if (!inner) return;
   const std::size_t end_edit = add_edit(inner->range);
   std::string first_probes;
-  if (!inner->entered && options_.pass != Options::Pass::DeviceSide && continues_in_kernel(*inner, false)) {
+  if (loop.guarded && options_.pass != Options::Pass::DeviceSide && continues_in_kernel(*inner, false)) {
     OpenLoop& open = loops_.back();
     open.continues = {open.continues_of_kernels = table_.add_counter()};
     first_probes = call_of("branch", open.continues_of_kernels) + "; ";

@@ -103,7 +103,12 @@ __OPCOUNT_PROBE int __opcount_add_tally(struct __opcount_tally* __tally) {
 #define __opcount_branch(__n)                  \
   struct __opcount_tally __opcount_tally_##__n \
       __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, __OPCOUNT_ZERO}
-#define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME((void)++__opcount_tally_##__n.__steps, 0)
+/* A call, since the elements of a pack share a probe and may be unsequenced. */
+__OPCOUNT_INLINE int __opcount_step_tally(struct __opcount_tally* __tally) {
+  ++__tally->__steps;
+  return 0;
+}
+#define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_tally(&__opcount_tally_##__n))
 
 /* The body's own counter, which must then be added last too. */
 #define __opcount_body(__n, __steps)           \
