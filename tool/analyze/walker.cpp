@@ -136,7 +136,7 @@ void Walker::find_attribute_place(Root& root) const {
   const bool has_own_wishes = written->hasAttr<NoInlineAttr>() || written->hasAttr<TargetAttr>() ||
                               written->hasAttr<OptimizeNoneAttr>() || written->hasAttr<TargetClonesAttr>() ||
                               written->hasAttr<WeakAttr>() || written->hasAttr<NoSanitizeAttr>();
-  if (token == none || has_own_wishes || (!written->isInlined() && written->isExternallyVisible()) ||
+  if (token == none || has_own_wishes || !written->isInlined() || written->isVariadic() ||
       root.node.range.last - root.node.range.first > most_tokens ||
       (is_lambda && unit_.source.text_of(token) != ")") || unit_.source.text_of(token) == "[")
     return;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "rewrite/lowering.h"
@@ -52,6 +53,15 @@ Probes lower(const Source& source, const Plan& plan, const Options& options, con
 }
 
 Probes Lowering::run() && {
+  // It is an error in GCC to force a function into one that is built for another processor.
+  const auto picks_processor = [](const SourceFile& file) {
+    return file.instrumented && std::ranges::any_of(std::array{"GCC target", "\"arch=", "\"tune=", "\"no-"},
+                                                    [&](const char* words) {
+                                                      return file.text.find(words) != std::string_view::npos;
+                                                    });
+  };
+  may_force_inlining_ = options_.sweeps && options_.pass == Options::Pass::Plain &&
+                        std::ranges::none_of(source_.files, picks_processor);
   for (const auto& [range, each] : plan_.roots) find_first_statements(each.node, first_statement_);
   for (const auto& [range, each] : plan_.roots) root(each);
   remaining_branches();
@@ -97,7 +107,7 @@ void Lowering::root(const Root& root) {
   const std::size_t sites_before = table_.table().sites.size();
   body(root.node, &root_counters_[root.node.range]);
   if (root.attribute_place && root.node.is_short_body.value_or(false) &&
-      table_.table().sites.size() > sites_before && options_.sweeps && options_.pass == Options::Pass::Plain)
+      table_.table().sites.size() > sites_before && may_force_inlining_)
     add_edit(root.attribute_place, root.attribute_follows ? "" : "__opcount_small ",
              root.attribute_follows ? " __opcount_small" : "", /*is_statement=*/false);
   // The outer of two edits closes last, so this goes after the function's other opening probes.

@@ -122,7 +122,7 @@ class Lowering {
   bool in_launch_ = false;                     ///< Certainly so, if a rep is open.
   std::string element_declaration_;            ///< Moved from a range-for's header into its body.
   bool has_passed_arrays_ = false;
-  bool in_accessor_ = false;
+  bool in_accessor_ = false, may_force_inlining_ = false;
   unsigned closed_kernel_ = none;  ///< The one around the current node.
   std::string task_probe_;
   std::optional<Flow> branches_;  ///< Inside a short body: the counters that are its variables.

@@ -7,8 +7,8 @@
 #define __OPCOUNT_ADDRESS_OF(...) (&(__VA_ARGS__))
 #endif
 
-/* For a small function, whose probes would make Clang think it too large to inline. */
-#if defined(__clang__) && defined(__OPTIMIZE__) && !defined(__NO_INLINE__)
+/* For a small function, whose probes would make the compiler think it too large to inline. */
+#if defined(__OPTIMIZE__) && !defined(__NO_INLINE__)
 #define __opcount_small __attribute__((__always_inline__))
 #else
 #define __opcount_small
