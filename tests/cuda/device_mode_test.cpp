@@ -85,6 +85,14 @@ TEST_F(DeviceMode, WithNoGpuTheRunGivesTheErrorAndTheHostsCounts) {
   EXPECT_EQ(counts().totals().at("flops"), 22U);
 }
 
+TEST_F(DeviceMode, AScriptMayStandForNvcc) {
+  write("scripts/bin/nvcc", "#!/bin/sh\nexec " + nvcc() + "\"$@\"\n");
+  must("chmod +x scripts/bin/nvcc");
+  EXPECT_EQ(toolkit_of(path("scripts/bin/nvcc")), toolkit_of(""));
+  must("count-instrument cc --strict -- scripts/bin/nvcc -c " + source("samples/cuda/axpy.cu"));
+  EXPECT_THAT(must("nm axpy.o"), HasSubstr("__opcount_gpu_bank"));
+}
+
 TEST_F(DeviceMode, TheCMakeFunctionCountsRelocatableCodeInEitherMode) {
   must("cp " + source("tests/cases/cuda_several_files") + "/* .");
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)

@@ -47,7 +47,8 @@ InstrumentedUnit instrument_for_nvcc(const CompileCommand& original, const Optio
   CompileCommand command = original;
   command.compiler = "";
   command.flags = line.compiling_flags();
-  command.flags.insert(command.flags.end(), {"-isystem", cub_folder(nvcc), "-isystem", toolkit / "include"});
+  command.flags.insert(command.flags.end(),
+                       {"-isystem", cub_folder(toolkit), "-isystem", toolkit / "include"});
   if (!command.file.ends_with(".cu") && line.value_of("-x") != "cu")
     return instrument_pass(command, options, path);
 

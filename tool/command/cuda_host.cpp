@@ -27,7 +27,8 @@ void parse_for_host_mode(const CompileCommand& original, const Options& options,
   command.flags.insert(command.flags.end(), {"-x", "c++", "-D__OPCOUNT_PARSING"});
   if (options.pass == Options::Pass::Emulation)
     command.flags.insert(command.flags.begin(), {"-include", "opcount/cuda/compiler.h"});
-  if (const std::filesystem::path folder = cub_folder(""); !folder.empty())
+  if (const std::filesystem::path folder = find_nvcc("").empty() ? "" : cub_folder(toolkit_of(""));
+      !folder.empty())
     command.flags.insert(command.flags.end(), {"-idirafter", folder});
 
   for (bool is_parsed = false; !is_parsed;) {

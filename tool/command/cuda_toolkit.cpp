@@ -3,6 +3,8 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "support/error.h"
+#include "support/files.h"
+#include "support/process.h"
 
 namespace opcount {
 
@@ -23,12 +25,16 @@ fs::path toolkit_of(const std::string& compiler) {
   if (nvcc.empty())
     throw InputError("cannot find " + (compiler.empty() ? "nvcc" : compiler) +
                      "; install the CUDA toolkit, or count without it with --cuda=host");
-  return fs::canonical(nvcc).parent_path().parent_path();
+  // Only nvcc knows: the program on PATH may be a script that starts it, and conda keeps the toolkit apart.
+  const ScratchFolder scratch;
+  run_program({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, scratch.path() / "settings");
+  const std::string settings = read_file(scratch.path() / "settings");
+  const llvm::StringRef top = llvm::StringRef(settings).split("#$ TOP=").second.split('\n').first;
+  return top.empty() ? fs::canonical(nvcc).parent_path().parent_path() : fs::weakly_canonical(top.str());
 }
 
-fs::path cub_folder(const std::string& compiler) {
-  if (find_nvcc(compiler).empty()) return {};
-  const fs::path include = toolkit_of(compiler) / "include";
+fs::path cub_folder(const fs::path& toolkit) {
+  const fs::path include = toolkit / "include";
   for (const fs::path& folder : {include / "cccl", include})
     if (fs::exists(folder / "cub")) return folder;
   return {};

@@ -9,10 +9,10 @@ namespace opcount {
 /// /usr/local/cuda. Empty if there is none.
 std::filesystem::path find_nvcc(const std::string& compiler);
 
-/// The folder above nvcc's `bin`. Throws InputError if there is no nvcc.
+/// The folder that holds nvcc's `include` and libraries. Throws InputError if there is no nvcc.
 std::filesystem::path toolkit_of(const std::string& compiler);
 
 /// The folder that holds `cub/`, or empty.
-std::filesystem::path cub_folder(const std::string& compiler);
+std::filesystem::path cub_folder(const std::filesystem::path& toolkit);
 
 }  // namespace opcount

@@ -47,9 +47,10 @@ RunResult build_and_run(const RunRequest& request, const Options& options) {
       throw InputError("--cuda=device needs nvcc for a compiler; " + compiler +
                        " can build CUDA with --cuda=host");
     // The static runtime's own allocations would count as the program's.
-    const fs::path libraries = toolkit_of(compiler) / "lib64";
+    const std::string toolkit = toolkit_of(compiler);
     if (!NvccLine(flags).has({"-cudart", "--cudart"}))
-      flags.insert(flags.end(), {"-cudart", "shared", "-Xlinker", "-rpath=" + libraries.string()});
+      flags.insert(flags.end(),
+                   {"-cudart", "shared", "-Xlinker", "-rpath=" + toolkit + "/lib64:" + toolkit + "/lib"});
     compiler = find_nvcc(compiler);
   } else if (is_nvcc(compiler) && options.cuda == Options::Cuda::Host) {
     compiler = NvccLine(flags).host_command().front();
