@@ -63,6 +63,7 @@ void Process::remove_thread(Thread& thread) {
   thread.follow({});
   thread.hand_over_counts();
   thread.zero_counters();
+  ++stacks_version;
   trace::forget(thread);
   for (Thread& other : threads)
     if (other.master == &thread) other.master = thread.master;
@@ -116,7 +117,7 @@ void Process::start_from_zero() {
   for (auto& [name, kernel] : kernels) static_cast<KernelCounts&>(kernel) = {};
   for (auto& unit : units) {
     unit->totals.clear();
-    std::ranges::fill(unit->loops, LoopRecord{});
+    for (LoopRecord& loop : unit->loops) loop = {};
   }
   allocations.clear();
   trace::start_from_zero();

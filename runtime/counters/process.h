@@ -32,7 +32,10 @@ class Process {
   const Range* stack_in(Range range) const;
 
   /// A thread that is about to start, or that has just been met.
-  Thread& add_thread() { return threads.emplace_back(threads_seen_++); }
+  Thread& add_thread() {
+    ++stacks_version;
+    return threads.emplace_back(threads_seen_++);
+  }
   void remove_thread(Thread& thread);
 
   /// Takes OpenMP's functions from a unit that is still loaded.
@@ -71,6 +74,7 @@ class Process {
   // These may be read without the lock.
   static inline std::atomic<std::size_t> unit_count = 1;
   std::atomic<bool> footprints = false;
+  std::atomic<std::uint64_t> stacks_version = 0;  ///< Changes with the threads and their local arrays.
   static inline std::atomic<bool> frozen = false;
 
   int (*omp_level)() = nullptr;

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "counters/process.h"
+#include "kernels/closed_kernels.h"
 #include "output/signals.h"
 #include "trace/hooks.h"
 
@@ -172,6 +173,7 @@ void Thread::for_each_change(Visit visit) {
 }
 
 void Thread::hand_over_counts() {
+  short_reps.settle();
   Work work;
   for_each_change([&](Unit& unit, std::size_t counter, std::uint64_t steps) {
     grown_at(unit.totals, counter) += steps;
@@ -228,6 +230,7 @@ void Thread::hand_over_bytes() {
 void Thread::start_from_zero() {
   discard_counts();
   close_sites().clear();
+  short_reps.forget();
   for (Frame& frame : frames_) {
     if (frame.rep) {
       frame.rep->touches.clear();

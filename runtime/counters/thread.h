@@ -8,8 +8,8 @@
 
 #include "counters/unit.h"
 #include "counters/wrapper_bank.h"
-#include "kernels/closed_kernels.h"
-#include "memory/site.h"
+#include "kernels/short_reps.h"
+#include "memory/samples.h"
 
 namespace opcount::runtime {
 
@@ -74,20 +74,13 @@ class Thread {
   /// On its stack, and in no array that an open rep counts. Needs no lock on the thread itself.
   bool is_scratch(Address address) const;
 
-  /// The accesses of accessors in the two trips that a sweep samples.
-  struct Samples {
-    std::vector<Address> firsts;
-    std::size_t next = 0;
-    bool is_first_trip = true;
-    std::uint64_t trips = 0;
-  } samples;
-
   const unsigned number;
   std::vector<Bank> banks;  ///< By unit.
   Range stack;
   std::vector<Block> local_arrays;
   WrapperBank wrappers;
-  ShortRep short_rep;
+  Samples samples;
+  ShortReps short_reps;
   Owner allocating{Owner::Kind::Heap};  ///< The statement that last said it may allocate.
 
   bool is_worker = false;    ///< It belongs to OpenMP's pool.

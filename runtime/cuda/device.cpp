@@ -9,9 +9,8 @@ namespace opcount::runtime {
 namespace {
 
 constexpr int to_device = 1, to_host = 2, out_of_memory = 2;
-constexpr std::size_t pages_per_chunk = (std::size_t{1} << __opcount_gpu_chunk_shift) / Footprint::page_bytes;
 
-using Bitmaps = std::array<std::array<Footprint::Bits, pages_per_chunk>, Footprint::modes>;
+using Bitmaps = std::array<std::array<Word, (std::size_t{1} << __opcount_gpu_chunk_shift) / 64>, Page::modes>;
 
 void check(int error) {
   if (error != 0) throw CudaError{error};
@@ -27,13 +26,9 @@ bool is_zero(const Words& words) {
   return std::ranges::all_of(words, [](auto word) { return word == 0; });
 }
 
-void add_chunk(Address start, Bitmaps& bitmaps, Footprint& bytes) {
-  for (std::size_t index = 0; index < pages_per_chunk; ++index) {
-    Footprint::Page page{start + index * Footprint::page_bytes};
-    for (unsigned mode = 0; mode < Footprint::modes; ++mode)
-      if (!is_zero(bitmaps[mode][index])) page.bits[mode] = &bitmaps[mode][index];
-    if (page.bits != decltype(page.bits){}) bytes.add(page);
-  }
+void add_chunk(Address start, const Bitmaps& bitmaps, Footprint& bytes) {
+  for (unsigned mode = 0; mode < Page::modes; ++mode)
+    bytes.add_bits(start, bitmaps[mode], 0, static_cast<AccessMode>(1U << mode));
 }
 
 }  // namespace

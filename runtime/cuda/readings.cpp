@@ -67,7 +67,7 @@ void add_the_rest(Readings& readings) {
   if (rep == frames.rend()) return;
   Touches touches;
   Footprint& bytes = touches.scattered(process().id_of(rep->rep->kernel.line));
-  for (const Footprint::Page& page : readings.bytes.pages()) bytes.add(page);
+  for (const Page& page : readings.bytes.pages()) bytes.add(page);
   add_touches(touches, frames);
 }
 

@@ -1,7 +1,6 @@
 #include "kernels/closed_kernels.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "counters/process.h"
 
@@ -41,48 +40,4 @@ Kernel* credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps) {
   return &kernel;
 }
 
-unsigned ShortRep::begin(Kernel& kernel) {
-  kernel_ = &kernel;
-  __opcount_wanted = __opcount_all_loops;
-  return rep_scope;
-}
-
-unsigned ShortRep::begin_launch(Thread& thread, LoopRecord& loop) {
-  if (thread.has_open_sites()) {
-    const Entry entry;
-    take_bytes(thread);
-  }
-  loop_ = &loop;
-  return launch_scope;
-}
-
-void ShortRep::take_bytes(Thread& thread) {
-  Touches& touches = thread.close_sites();
-  add_counted(touches, {}, of_rep_, /*by_line=*/true);
-  if (loop_) add_counted(touches, {}, of_launch_, /*by_line=*/false);
-  touches.clear();
-}
-
-void ShortRep::end(Thread& thread, unsigned scope) {
-  if (thread.has_open_sites()) take_bytes(thread);
-  if (scope == launch_scope) {
-    kernel_->by_launch += std::exchange(loop_, nullptr)->measurer.size_of(of_launch_);
-    return of_launch_.clear();
-  }
-  kernel_->by_rep += kernel_->measurer.break_down(of_rep_, {}, process().blocks, *kernel_);
-  of_rep_.clear();
-  kernel_ = nullptr;
-  __opcount_wanted = __opcount_no_loops;
-}
-
 }  // namespace opcount::runtime
-
-using namespace opcount::runtime;
-
-unsigned __opcount_begin_short_rep(__opcount_unit* code, unsigned index) {
-  if (runtime_depth > 0) return 0;
-  Entry entry;
-  const auto has_arrays = [](const Thread& thread) { return !thread.local_arrays.empty(); };
-  if (std::ranges::any_of(process().threads, has_arrays)) return 0;
-  return entry.thread().short_rep.begin(kernel_of(unit_of(code), index));
-}

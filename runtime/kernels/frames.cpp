@@ -57,7 +57,7 @@ void add_counted(const Touches& touches, std::span<const Block> local_arrays, To
   }
   for (const auto& [line, bitmaps] : touches.bitmaps()) {
     Footprint& bits = target.scattered(by_line ? line : 0);
-    for (const Footprint::Page& page : bitmaps.pages()) {
+    for (const Page& page : bitmaps.pages()) {
       if (const Range* stack = process().stack_in(page.range()))
         for_each_counted(*stack, local_arrays, [&](Range limits) { bits.add_within(page, limits); });
       else
@@ -87,9 +87,11 @@ Rep::~Rep() {
   --process().open_reps;
   if (outlived)
     kernel.notes.insert("a thread started inside a rep outlived it; all its work counts for that rep");
-  const FootprintSize size = kernel.measurer.break_down(touches, local_arrays, process().blocks, kernel);
-  kernel.by_rep += size;
-  log.complete(size);
+  const Parts& parts = kernel.measurer.break_down(touches, local_arrays, process().blocks, kernel);
+  parts.add_to_sums(1);
+  kernel.by_rep += parts.whole;
+  log.complete(parts.whole);
+  if (process().open_reps == 0) process().blocks.remove_released();
 }
 
 Launch::Launch(Unit& unit, unsigned loop, std::vector<Share> shares)

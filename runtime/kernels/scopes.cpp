@@ -32,21 +32,6 @@ unsigned begin(Thread& thread, const void* what, bool shared, Make make) {
   return thread.frames().size();
 }
 
-/// The local arrays that the thread can see: its own, and those of any thread that it works for.
-std::vector<Block> live_local_arrays(Thread& self) {
-  // A longjmp runs no cleanups, and leaves entries for frames that are gone.
-  const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
-  auto& own = self.local_arrays;
-  const auto is_gone = [&](const Block& array) {
-    return array.range.begin >= self.stack.begin && array.range.end < here && here < self.stack.end;
-  };
-  own.erase(std::ranges::find_if(own, is_gone), own.end());
-  std::vector<Block> arrays;
-  for (const Thread& thread : process().threads)
-    arrays.insert(arrays.end(), thread.local_arrays.begin(), thread.local_arrays.end());
-  return arrays;
-}
-
 /// Settles the role of the open loops that `inner` proves to be step loops.
 void decide_roles(Thread& thread, LoopRole inner) {
   const bool by_team = inner == LoopRole::Team || inner == LoopRole::Shared;
@@ -84,6 +69,20 @@ std::vector<Launch::Share> reps_to_serve(const Thread& thread) {
 
 using namespace opcount;
 using namespace opcount::runtime;
+
+std::vector<Block> runtime::live_local_arrays(Thread& self) {
+  // A longjmp runs no cleanups, and leaves entries for frames that are gone.
+  const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
+  auto& own = self.local_arrays;
+  const auto is_gone = [&](const Block& array) {
+    return array.range.begin >= self.stack.begin && array.range.end < here && here < self.stack.end;
+  };
+  own.erase(std::ranges::find_if(own, is_gone), own.end());
+  std::vector<Block> arrays;
+  for (const Thread& thread : process().threads)
+    arrays.insert(arrays.end(), thread.local_arrays.begin(), thread.local_arrays.end());
+  return arrays;
+}
 
 unsigned runtime::begin_rep(Thread& thread, Unit& unit, unsigned index) {
   const Table::Kernel& marked = unit.table().kernels[index];
@@ -124,15 +123,15 @@ unsigned __opcount_begin_rep(__opcount_unit* code, unsigned index) {
 }
 
 unsigned __opcount_begin_loop(__opcount_unit* code, unsigned index) {
-  if (runtime_depth == 0 && this_thread && this_thread->short_rep.is_open() && this_thread->frames().empty())
-    return this_thread->short_rep.begin_launch(*this_thread, unit_of(code).loops[index]);
+  if (runtime_depth == 0 && this_thread && this_thread->short_reps.is_open() && this_thread->frames().empty())
+    return this_thread->short_reps.begin_launch(*this_thread, unit_of(code).loops[index]);
   return runtime_depth > 0 ? 0 : begin_loop(Entry().thread(), unit_of(code), index);
 }
 
 void __opcount_end(unsigned scope) {
+  if (scope >= ShortReps::launch_scope) return this_thread->short_reps.end(*this_thread, scope);
   Entry entry;
   Thread& thread = entry.thread();
-  if (scope >= ShortRep::launch_scope) return thread.short_rep.end(thread, scope);
   // More than one frame ends where a longjmp passed over the inner ones.
   while (thread.frames().size() >= scope) {
     const std::shared_ptr<Rep> rep = thread.frames().back().rep;

@@ -4,6 +4,9 @@
 
 namespace opcount::runtime {
 
+/// Those that the thread can see: its own, and those of any thread that it works for.
+std::vector<Block> live_local_arrays(Thread& self);
+
 unsigned begin_rep(Thread& thread, Unit& unit, unsigned kernel);
 unsigned begin_loop(Thread& thread, Unit& unit, unsigned loop);
 

@@ -19,11 +19,25 @@ Blocks::ByAddress::const_iterator Blocks::first_ending_after(Address address) co
 void Blocks::add(const Block& block) {
   const auto [begin, end] = block.range;
   if (begin == end) return;
-  ++version_;
+  change();
   trace::layout_changed();
+  released_.erase(released_.lower_bound(begin), released_.lower_bound(end));
   const auto next = blocks_.erase(first_ending_after(begin), blocks_.lower_bound(end));
   if (end - begin >= small_block_bytes || blocks_.size() < most_small_blocks)
     blocks_.emplace_hint(next, begin, block);
+}
+
+void Blocks::remove(Address begin) {
+  if (blocks_.erase(begin) != 0) change();
+}
+
+void Blocks::release(Address begin) {
+  if (blocks_.contains(begin)) released_.insert(begin);
+}
+
+void Blocks::remove_released() {
+  for (const Address begin : released_) remove(begin);
+  released_.clear();
 }
 
 Block Blocks::around(Address address) const {
@@ -34,7 +48,7 @@ Block Blocks::around(Address address) const {
           {}};
 }
 
-FootprintSize Blocks::attribute(const Footprint::Page& page, SizeByOwner& sizes) const {
+FootprintSize Blocks::attribute(const Page& page, SizeByOwner& sizes) const {
   FootprintSize owned;
   for_each_in(page.range(), [&](const Block& block) {
     const FootprintSize size = page.size_within(block.range);

@@ -1,7 +1,9 @@
 // Who owns which addresses: heap blocks and named arrays.
 #pragma once
+#include <atomic>
 #include <compare>
 #include <map>
+#include <set>
 
 #include "memory/footprint.h"
 
@@ -32,9 +34,12 @@ class Blocks {
  public:
   /// Replaces whatever it overlaps, which must have been freed.
   void add(const Block& block);
-  void remove(Address begin) { version_ += blocks_.erase(begin); }
-  /// Changes with the blocks.
-  std::uint64_t version() const { return version_; }
+  void remove(Address begin);
+  /// The block still owns its bytes until `remove_released`, since an open rep may have touched them.
+  void release(Address begin);
+  void remove_released();
+  /// Changes with the blocks. May be read without the lock.
+  std::uint64_t version() const { return version_.load(std::memory_order_relaxed); }
 
   template <class Visit>
   void for_each_in(Range range, Visit visit) const {
@@ -45,14 +50,16 @@ class Blocks {
   Block around(Address address) const;
 
   /// Adds the bytes of `page` that lie in blocks to their owners, and returns their sum.
-  FootprintSize attribute(const Footprint::Page& page, SizeByOwner& sizes) const;
+  FootprintSize attribute(const Page& page, SizeByOwner& sizes) const;
 
  private:
   using ByAddress = std::map<Address, Block>;
+  void change() { version_.store(version() + 1, std::memory_order_relaxed); }
   ByAddress::const_iterator first_ending_after(Address address) const;
 
   ByAddress blocks_;
-  std::uint64_t version_ = 0;
+  std::set<Address> released_;
+  std::atomic<std::uint64_t> version_ = 0;
 };
 
 }  // namespace opcount::runtime

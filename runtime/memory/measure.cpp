@@ -89,16 +89,16 @@ FootprintSize measure_bits(const Touches& touches, Owners* owners) {
     for (const Piece& piece : pieces)
       target.add_strided(piece.first, piece.stride, piece.count, piece.length, piece.mode);
     if (const auto found = touches.bitmaps().find(line); found != touches.bitmaps().end())
-      for (const Footprint::Page& page : found->second.pages()) target.add(page);
+      target.add(found->second);
     if (owners) owners->parts.lines[line] = target.size();
-    for (const Footprint::Page& page : part.pages()) whole.add(page);
+    whole.add(part);
     part.clear();
   }
   if (!owners) return whole.size();
 
   FootprintSize sum;
   SizeByOwner& arrays = owners->parts.arrays;
-  for (const Footprint::Page& page : whole.pages()) {
+  for (const Page& page : whole.pages()) {
     FootprintSize size = page.size();
     sum += size;
     size -= owners->locals.attribute(page, arrays);
@@ -108,11 +108,23 @@ FootprintSize measure_bits(const Touches& touches, Owners* owners) {
   return sum;
 }
 
-FootprintSize measure(const Touches& touches, Owners* owners) {
+std::uint64_t rows_of(const Touches& touches) {
   std::uint64_t rows = 0;
   for (const Piece& piece : touches.pieces()) rows += piece.count;
-  return touches.bitmaps().empty() && rows <= sorted_rows ? measure_rows(touches.pieces(), owners)
-                                                          : measure_bits(touches, owners);
+  return rows;
+}
+
+/// Bitmaps are compared about as fast as they are measured, so they are kept only beside many more rows.
+bool is_worth_keeping(const Touches& touches) {
+  constexpr std::size_t rows_for_a_page = 16, most_pages = 1024;
+  std::size_t pages = 0;
+  for (const auto& [line, bitmaps] : touches.bitmaps()) pages += bitmaps.pages().size();
+  return pages == 0 || (pages <= most_pages && pages * rows_for_a_page < rows_of(touches));
+}
+
+FootprintSize measure(const Touches& touches, Owners* owners) {
+  return touches.bitmaps().empty() && rows_of(touches) <= sorted_rows ? measure_rows(touches.pieces(), owners)
+                                                                      : measure_bits(touches, owners);
 }
 
 /// The blocks within the bounds of the pieces, each once.
@@ -132,47 +144,54 @@ std::vector<Block> owners_of(const std::vector<Piece>& pieces, const Blocks& blo
 }  // namespace
 
 Measurer::Result* Measurer::known(const Touches& touches) {
-  const auto found = std::ranges::find(results_, touches.pieces(), &Result::pieces);
-  return found == results_.end() || !touches.bitmaps().empty() ? nullptr : &*found;
+  const auto found = std::ranges::find_if(results_, [&](const Result& result) {
+    return result.pieces == touches.pieces() && result.bitmaps == touches.bitmaps();
+  });
+  return found == results_.end() ? nullptr : &*found;
 }
 
-/// A result with bitmaps is stored without its pieces, and so is never found.
+/// A result that is not worth keeping is stored without its touches, and so is never found.
 Measurer::Result& Measurer::replace(Result* outdated, const Touches& touches) {
-  if (!outdated && results_.size() < kept_results) outdated = &results_.emplace_back();
-  Result& result = outdated ? *outdated : results_[made_++ % kept_results];
+  if (!outdated && results_.size() < kept_results) results_.emplace_front();
+  if (!outdated) results_.splice(results_.end(), results_, results_.begin());
+  Result& result = outdated ? *outdated : results_.back();
   result.pieces.clear();
-  result.parts.clear();
-  if (touches.bitmaps().empty()) result.pieces = touches.pieces();
+  result.bitmaps.clear();
+  result.parts.shares.clear();
+  if (!is_worth_keeping(touches)) return result;
+  result.pieces = touches.pieces();
+  for (const auto& [line, bitmaps] : touches.bitmaps()) result.bitmaps[line].add(bitmaps);
   return result;
 }
 
 FootprintSize Measurer::size_of(const Touches& touches) {
   if (touches.empty()) return {};
-  if (const Result* result = known(touches)) return result->size;
-  return replace(nullptr, touches).size = measure(touches, nullptr);
+  if (const Result* result = known(touches)) return result->parts.whole;
+  return replace(nullptr, touches).parts.whole = measure(touches, nullptr);
 }
 
-FootprintSize Measurer::break_down(const Touches& touches, const std::vector<Block>& locals,
-                                   const Blocks& blocks, Breakdown& sums) {
-  if (touches.empty()) return {};
+const Parts& Measurer::break_down(const Touches& touches, const std::vector<Block>& locals,
+                                  const Blocks& blocks, Breakdown& sums) {
+  static const Parts& nothing = *new Parts;
+  if (touches.empty()) return nothing;
   Result* result = known(touches);
-  const bool is_current =
-      result && result->locals == locals &&
-      (result->version_of_blocks == blocks.version() || result->owners == owners_of(result->pieces, blocks));
+  const bool is_current = result && result->locals == locals &&
+                          (result->version_of_blocks == blocks.version() ||
+                           (result->bitmaps.empty() && result->owners == owners_of(result->pieces, blocks)));
   if (!is_current) {
     result = &replace(result, touches);
     Owners owners{blocks, {}, {}};
     for (const Block& array : locals) owners.locals.add(array);
-    result->size = measure(touches, &owners);
+    result->parts.whole = measure(touches, &owners);
     result->locals = locals;
     result->owners = owners_of(result->pieces, blocks);
-    for (const auto& [line, size] : owners.parts.lines) result->parts.emplace_back(&sums.lines[line], size);
+    for (const auto& [line, size] : owners.parts.lines)
+      result->parts.shares.emplace_back(&sums.lines[line], size);
     for (const auto& [owner, size] : owners.parts.arrays)
-      result->parts.emplace_back(&sums.arrays[owner], size);
+      result->parts.shares.emplace_back(&sums.arrays[owner], size);
   }
   result->version_of_blocks = blocks.version();
-  for (const auto& [sum, size] : result->parts) *sum += size;
-  return result->size;
+  return result->parts;
 }
 
 }  // namespace opcount::runtime

@@ -39,8 +39,8 @@ void* __opcount_end_request(void* block, size_t size) {
 void __opcount_release(void* block) {
   if (!block || !is_watching()) return;
   const Entry entry;
-  // An open rep may have touched the block. Its entry then stays until the addresses are used again.
-  if (process().open_reps == 0) process().blocks.remove(reinterpret_cast<Address>(block));
+  const auto begin = reinterpret_cast<Address>(block);
+  process().open_reps == 0 ? process().blocks.remove(begin) : process().blocks.release(begin);
 }
 
 void __opcount_name_static(__opcount_unit* code, unsigned array, Address at, Address size) {
@@ -60,6 +60,7 @@ unsigned __opcount_name_local(__opcount_unit* code, unsigned array, Address at, 
   };
   // An array without a scope of its own comes here again on each trip of a loop.
   if (array != none && std::ranges::none_of(arrays, is_same)) arrays.push_back(block);
+  ++process().stacks_version;
   return scope;
 }
 
@@ -68,4 +69,5 @@ void __opcount_drop_local(unsigned scope) {
   Entry entry;
   std::vector<Block>& arrays = entry.thread().local_arrays;
   if (arrays.size() >= scope) arrays.resize(scope - 1);
+  ++process().stacks_version;
 }

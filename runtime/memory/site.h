@@ -18,6 +18,13 @@ class Site {
   void add(Range access);
   void add_strided(Address first, std::ptrdiff_t stride, std::uint64_t count, Address size);
 
+  /// For bytes that follow no pattern: the bitmaps of its line.
+  Footprint& scattered() {
+    window_.is_in_use = true;
+    return touches_.scattered(rows_.line);
+  }
+  AccessMode mode() const { return rows_.mode; }
+
   /// Adds all that it holds to the thread's touches. `was_interrupted`: a probe may have part of the cursor
   /// in a register.
   void close(bool was_interrupted);

@@ -6,11 +6,13 @@ namespace opcount::runtime {
 namespace {
 
 constexpr std::size_t searched_pieces = 12, most_pieces = 16384;
+/// Once there are too many pieces, only longer ones than this are still listed.
+constexpr Address longest_in_bitmaps = 4096;
 
 }  // namespace
 
 void Touches::add(const Piece& piece) {
-  if (has_overflowed_ && piece.span().end - piece.first < Footprint::page_bytes) return add_to_bitmaps(piece);
+  if (has_overflowed_ && piece.span().end - piece.first < longest_in_bitmaps) return add_to_bitmaps(piece);
   if (pieces_.size() < searched_pieces) {
     pieces_.reserve(searched_pieces);
     if (std::ranges::find(pieces_, piece) == pieces_.end()) pieces_.push_back(piece);
@@ -41,6 +43,16 @@ std::uint16_t& Touches::slot_of(const Piece& piece) {
   std::size_t slot = (key * 0x9E3779B97F4A7C15ULL >> 40) & mask;
   while (slots_[slot] != 0 && pieces_[slots_[slot] - 1] != piece) slot = (slot + 1) & mask;
   return slots_[slot];
+}
+
+void Touches::swap(Touches& other) noexcept {
+  pieces_.swap(other.pieces_);
+  slots_.swap(other.slots_);
+  std::swap(has_overflowed_, other.has_overflowed_);
+  if (!latest_ && !other.latest_) return;
+  bitmaps_.swap(other.bitmaps_);
+  std::swap(latest_, other.latest_);
+  std::swap(latest_line_, other.latest_line_);
 }
 
 void Touches::clear() {

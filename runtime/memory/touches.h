@@ -33,6 +33,7 @@ class Touches {
     return *latest_;
   }
   void clear();
+  void swap(Touches& other) noexcept;
 
   bool empty() const { return pieces_.empty() && bitmaps_.empty(); }
   const std::vector<Piece>& pieces() const { return pieces_; }

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "memory/packing.h"
+
 namespace opcount::runtime {
 namespace {
 
@@ -80,7 +82,7 @@ bool Window::make_room(std::size_t marks) {
 /// Keeps the marks, which must lie in `range`. An empty range gives the window up.
 void Window::cover(Range range, unsigned shift) {
   const std::size_t granules = (range.end - range.begin) >> shift;
-  std::vector<std::uint8_t> marks(granules == 0 ? 0 : granules + overhang);
+  std::vector<std::uint8_t> marks(granules == 0 ? 0 : (granules + overhang + 63) / 64 * 64);
   if (!marks.empty() && !marks_.empty())
     std::ranges::copy(marks_, &marks[(this->range().begin - range.begin) >> shift]);
   if (marks_.empty() && !marks.empty()) siblings_.push_back(this);
@@ -104,15 +106,20 @@ std::size_t Window::copy_to(Touches& touches, const Piece& like) const {
   const Address base = range().begin;
   std::size_t marked = 0, runs_left = 32 + size / 4096;
   for (std::size_t begin = find(1, 0), end = 0; begin < size; begin = find(1, end)) {
-    if (runs_left-- == 0) {
-      begin &= -std::size_t{64};
-      return marked + touches.scattered(like.line).add_marks(
-                          base + (begin << shift_), std::span(marks_).subspan(begin), shift_, like.mode);
-    }
+    if (runs_left-- == 0) return marked + copy_as_bits(begin & -std::size_t{64}, touches, like);
     end = find(0, begin);
     touches.add({base + (begin << shift_), (end - begin) << shift_, 0, 1, like.line, like.mode});
     marked += end - begin;
   }
+  return marked;
+}
+
+std::size_t Window::copy_as_bits(std::size_t first, Touches& touches, const Piece& like) const {
+  std::vector<Word> bits((marks_.size() - first) / 64);
+  std::size_t marked = 0;
+  for (std::size_t word = 0; word < bits.size(); ++word)
+    marked += std::popcount(bits[word] = packed(&marks_[first + 64 * word], 0));
+  touches.scattered(like.line).add_bits(range().begin + (first << shift_), bits, shift_, like.mode);
   return marked;
 }
 

@@ -33,6 +33,7 @@ class Window {
 
  private:
   Range range() const;
+  std::size_t copy_as_bits(std::size_t first, Touches& touches, const Piece& like) const;
   void reconsider(Touches& touches, const Piece& like);
   bool make_room(std::size_t marks);
   void cover(Range range, unsigned shift);

@@ -26,21 +26,27 @@ bool Accessors::has(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   const QualType result = function->getReturnType();
   bool is_accessor = body && isa_and_nonnull<ReturnStmt>(body->body_back()) &&
-                     !(method && method->isVirtual()) && !function->isVariadic() &&
-                     !function->isConsteval() && !result->isVoidType() &&
+                     cast<ReturnStmt>(body->body_back())->getRetValue() && !(method && method->isVirtual()) &&
+                     !function->isVariadic() && !function->isConsteval() && !result->isVoidType() &&
                      (result->isLValueReferenceType() || result.isTriviallyCopyableType(unit_.context)) &&
                      !has_fragile_attributes(result.getNonReferenceType()) &&
                      unit_.is_instrumented(*function) && !is_behind_a_model(*function, unit_) &&
                      unit_.range_of(*body) && !unit_.source.has_conditional(unit_.range_of(*body));
   for (const Stmt* statement :
        is_accessor ? ArrayRef<const Stmt*>(body->body_begin(), body->size()) : ArrayRef<const Stmt*>())
-    for_each_node(statement, false, [&](const Stmt& node) {
-      is_accessor = is_accessor && (&node == body->body_back() || is_plain(node));
-    });
+    is_accessor =
+        is_accessor &&
+        is_plain(statement == body->body_back() ? *cast<ReturnStmt>(statement)->getRetValue() : *statement);
   return known_[function->getCanonicalDecl()] = is_accessor;
 }
 
-bool Accessors::is_plain(const Stmt& node) {
+bool Accessors::is_plain(const Stmt& code) {
+  bool found = true;
+  for_each_node(&code, false, [&](const Stmt& node) { found = found && is_plain_node(node); });
+  return found;
+}
+
+bool Accessors::is_plain_node(const Stmt& node) {
   if (const auto* expression = dyn_cast<Expr>(&node))
     if (expression->getType().isVolatileQualified() || expression->getType()->isAtomicType()) return false;
   if (const auto* declarations = dyn_cast<DeclStmt>(&node)) {

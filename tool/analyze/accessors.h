@@ -11,8 +11,11 @@ class Accessors {
   /// Whether it is instrumented, has no branch and no side effect, and ends by returning a value.
   bool has(const clang::FunctionDecl* function);
 
+  /// Whether an accessor may hold it.
+  bool is_plain(const clang::Stmt& code);
+
  private:
-  bool is_plain(const clang::Stmt& node);
+  bool is_plain_node(const clang::Stmt& node);
 
   const Unit& unit_;
   llvm::DenseMap<const clang::FunctionDecl*, bool> known_;

@@ -2,7 +2,6 @@
 
 #include "analyze/loop_role.h"
 #include "analyze/types.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace opcount {
 
@@ -10,21 +9,30 @@ using namespace clang;
 
 namespace {
 
-/// The variable of which `expression` names the whole or a `.` member.
-const VarDecl* root_variable(const Expr* expression) {
-  if (!expression) return nullptr;
-  expression = expression->IgnoreParenImpCasts();
-  const auto* member = dyn_cast<MemberExpr>(expression);
-  return member && !member->isArrow() ? root_variable(member->getBase()) : variable_of(expression);
+Course sum(Course left, Course right) {
+  return left == Course::Wrapping && right == Course::Wrapping ? Course::Other : std::max(left, right);
 }
 
-/// Without the object of a member, which an operator lists among them.
-ArrayRef<const Expr*> arguments_of(const CallExpr& call) {
-  return ArrayRef<const Expr*>(call.getArgs(), call.getNumArgs())
-      .take_back(call.getDirectCallee()->getNumParams());
+Course only_constant(Course course) { return course == Course::Constant ? course : Course::Other; }
+
+/// Whether a reference member lies on the way from a variable to its `.` member.
+bool is_behind_a_reference(const Expr* object) {
+  const auto* member = dyn_cast<MemberExpr>(object->IgnoreParenImpCasts());
+  return member && (member->getMemberDecl()->getType()->isReferenceType() ||
+                    !isa<FieldDecl>(member->getMemberDecl()) || is_behind_a_reference(member->getBase()));
 }
 
-/// What a reference is bound to, under any conversion to const and any std::forward.
+bool is_captured_by_copy(const VarDecl& variable, const FunctionDecl& function) {
+  return isLambdaCallOperator(&function) &&
+         llvm::any_of(cast<CXXMethodDecl>(function).getParent()->captures(),
+                      [&](const LambdaCapture& capture) {
+                        return capture.capturesVariable() && capture.getCapturedVar() == &variable &&
+                               capture.getCaptureKind() == LCK_ByCopy;
+                      });
+}
+
+}  // namespace
+
 const Expr* referent_of(const Expr* object, const Unit& unit) {
   object = object->IgnoreParens();
   const auto* conversion = dyn_cast<CastExpr>(object);
@@ -35,49 +43,21 @@ const Expr* referent_of(const Expr* object, const Unit& unit) {
   return call && passes_through(*call, unit) ? referent_of(call->getArg(0), unit) : object;
 }
 
-}  // namespace
-
-Uses::Uses(const Stmt* code, Accessors& accessors) {
-  llvm::DenseMap<const VarDecl*, int> other_uses;
-  for_each_node(code, true, [&](const Stmt& node) {
-    const auto* cast = dyn_cast<ImplicitCastExpr>(&node);
-    if (const auto* name = dyn_cast<DeclRefExpr>(&node)) ++other_uses[variable_of(name)];
-    if (cast && cast->getCastKind() == CK_LValueToRValue) --other_uses[root_variable(cast->getSubExpr())];
-    if (const VarDecl* target = root_variable(target_of(node))) {
-      assigned.insert(target);
-      --other_uses[target];
-    }
-    // An accessor that takes an index by reference only reads it, unless it can hand that reference back.
-    const auto* call = dyn_cast<CallExpr>(&node);
-    if (!call || !accessors.has(call->getDirectCallee())) return;
-    for (const Expr* argument : arguments_of(*call)) {
-      const VarDecl* index = argument->isLValue() ? variable_of(argument) : nullptr;
-      const QualType result = call->getType();
-      if (index && index->getType()->isIntegerType() &&
-          (result->isFloatingType() || (result->isIntegerType() && call->isPRValue())))
-        --other_uses[index];
-    }
-  });
-  for (const auto& [variable, count] : other_uses)
-    if (variable && count > 0) escaped.insert(variable);
-}
-
-Courses::Courses(const ForStmt& loop, const FunctionDecl& function, const Unit& unit, EffectAnalysis& effects)
-    : loop_(loop),
-      unit_(unit),
+Courses::Courses(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effects)
+    : unit_(unit),
+      effects_(effects),
       accessors_(effects.accessors),
-      variable_(variable_of_loop(loop)),
-      in_body_(loop.getBody(), accessors_),
-      function_(function),
-      in_function_(function.getBody(), accessors_),
-      stores_(effects.of(loop.getBody()).stores) {
+      in_body_(body_of(swept.loop), unit, accessors_),
+      in_function_(swept.function.getBody(), unit, accessors_),
+      function_(swept.function),
+      per_thread_(swept.per_thread),
+      stores_(effects.of(body_of(swept.loop)).stores),
+      declared_inside_(declared_in(body_of(swept.loop))) {
   for (const VarDecl* assigned : in_function_.escaped)
-    if (assigned == variable_ || in_body_.assigned.contains(assigned))
+    if (assigned == variable_of_loop(swept.loop) || in_body_.assigned.contains(assigned))
       stores_ |= TypeSet::of(assigned->getType(), unit.context);
-  for_each_node(loop.getBody(), false, [&](const Stmt& node) {
-    if (const auto* declarations = dyn_cast<DeclStmt>(&node))
-      for (const Decl* declaration : declarations->decls()) declared_inside_.insert(declaration);
-  });
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&swept.loop))
+    declared_inside_.insert(range->getLoopVariable());
 }
 
 /// Signed overflow is undefined, and 64-bit arithmetic wraps as addresses do.
@@ -113,32 +93,49 @@ Course Courses::contents(const Expr* object) {
   if (const Binding* bound = binding_of(object); bound && bound->contents) return *bound->contents;
   const QualType type = object->getType();
   if (type.isVolatileQualified() || type->isAtomicType() || !type->isScalarType()) return Course::Other;
+  if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(object))
+    return value(temporary->getSubExpr());
+  if (const CallExpr* extremum = as_extremum(object, unit_))
+    return only_constant(std::max(contents(extremum->getArg(0)), contents(extremum->getArg(1))));
+  if (const auto* choice = dyn_cast<ConditionalOperator>(object))
+    return only_constant(std::max(
+        {value(choice->getCond()), contents(choice->getTrueExpr()), contents(choice->getFalseExpr())}));
   if (is_before_loop_) return address(object) == Course::Other ? Course::Other : Course::Constant;
   const VarDecl* variable = root_variable(object);
-  // An accessor that names the loop's variable itself would not see the copy's.
-  if (variable == variable_) return callee_ ? Course::Other : Course::Affine;
   if (variable && !variable->getType()->isReferenceType()) {
-    if (callee_ && (declared_inside_.contains(variable) || callee_->bindings.contains(variable)))
-      return Course::Other;
-    if (in_body_.assigned.contains(variable) || variable->getTLSKind() != VarDecl::TLS_None)
-      return Course::Other;
-    if (declared_inside_.contains(variable))
-      return in_body_.escaped.contains(variable) && !type.isConstQualified() ? Course::Other
-                                                                             : local(variable);
-    const bool has_reference_member =
-        isa<MemberExpr>(object) && cast<MemberExpr>(object)->getMemberDecl()->getType()->isReferenceType();
-    if (!has_reference_member) return may_change_unseen(*variable, type) ? Course::Other : Course::Constant;
+    const Course course = named_contents(*variable, type);
+    if (course != Course::Constant || !is_behind_a_reference(object)) return course;
   }
   return address(object) == Course::Constant && !stores_.meets(TypeSet::of(type, unit_.context))
              ? Course::Constant
              : Course::Other;
 }
 
-Course Courses::local(const VarDecl* variable) {
+/// Of a variable, or of its member of this type.
+Course Courses::named_contents(const VarDecl& variable, QualType type) {
+  // A callee that names a variable of the loop's would not see the copy's.
+  if (const auto found = variables_.find(&variable); found != variables_.end())
+    return callee_ ? Course::Other : found->second;
+  if (callee_ && (declared_inside_.contains(&variable) || callee_->bindings.contains(&variable)))
+    return Course::Other;
+  if (in_body_.assigned.contains(&variable) || variable.getTLSKind() != VarDecl::TLS_None)
+    return Course::Other;
+  if (declared_inside_.contains(&variable))
+    return in_body_.escaped.contains(&variable) && !type.isConstQualified() ? Course::Other
+                                                                            : local(&variable);
+  if (per_thread_.contains(&variable)) return Course::Other;
+  if (callee_ && is_captured_by_copy(variable, *callee_->function)) {
+    const bool is_fixed =
+        cast<CXXMethodDecl>(callee_->function)->isConst() && variable.getType()->isScalarType();
+    if (is_fixed) return Course::Constant;
+    if (stores_.meets(TypeSet::of(type, unit_.context))) return Course::Other;
+  }
+  return may_change_unseen(variable, type) ? Course::Other : Course::Constant;
+}
+
+Course Courses::local(const VarDecl* variable) const {
   const auto found = locals_.find(variable);
-  if (found == locals_.end()) return Course::Other;
-  used_.push_back(variable);
-  return found->second.course;
+  return found == locals_.end() ? Course::Other : found->second;
 }
 
 Course Courses::value(const Expr* expression) {
@@ -161,24 +158,34 @@ Course Courses::value(const Expr* expression) {
                           llvm::is_contained({"size", "data"}, plain_name(*call->getMethodDecl()));
     return is_query ? row(call->getImplicitObjectArgument(), *call->getMethodDecl()) : Course::Other;
   }
+  if (const auto* choice = dyn_cast<ConditionalOperator>(expression))
+    return only_constant(
+        std::max({value(choice->getCond()), value(choice->getTrueExpr()), value(choice->getFalseExpr())}));
   if (const auto* unary = dyn_cast<UnaryOperator>(expression)) {
     if (unary->getOpcode() == UO_AddrOf) return address(unary->getSubExpr());
     const bool is_sign = unary->getOpcode() == UO_Minus || unary->getOpcode() == UO_Plus;
-    return is_sign ? arithmetic(value(unary->getSubExpr()), unary->getType()) : Course::Other;
+    return is_sign ? arithmetic(value(unary->getSubExpr()), Course::Constant, unary->getType())
+                   : Course::Other;
   }
   const auto* binary = dyn_cast<BinaryOperator>(expression);
   if (!binary || binary->isAssignmentOp() || binary->isLogicalOp() || binary->isCommaOp() ||
       binary->isPtrMemOp())
     return Course::Other;
   const Course left = value(binary->getLHS()), right = value(binary->getRHS());
-  const bool is_linear =
-      binary->isAdditiveOp() || (binary->getOpcode() == BO_Mul && std::min(left, right) == Course::Constant);
-  const Course course = std::max(left, right);
-  return course == Course::Affine && !is_linear ? Course::Other : arithmetic(course, binary->getType());
+  const bool subtracts_pointers =
+      binary->getOpcode() == BO_Sub && binary->getRHS()->getType()->isPointerType();
+  const bool is_linear = (binary->isAdditiveOp() && !subtracts_pointers) ||
+                         (binary->getOpcode() == BO_Mul && std::min(left, right) == Course::Constant) ||
+                         (binary->getOpcode() == BO_Shl && right == Course::Constant &&
+                          binary->getType()->isUnsignedIntegerType());
+  return is_linear ? arithmetic(left, right, binary->getType()) : only_constant(std::max(left, right));
 }
 
-Course Courses::arithmetic(Course course, QualType type) const {
-  return course == Course::Affine && !never_wraps(type) ? Course::Other : course;
+Course Courses::arithmetic(Course left, Course right, QualType type) const {
+  if (never_wraps(type)) return sum(left, right);
+  const Course course = std::max(left, right);
+  const bool wraps = type->isIntegerType() && size_of(type, unit_.context) == 4;
+  return wraps && course != Course::Constant ? std::max(course, Course::Wrapping) : only_constant(course);
 }
 
 Course Courses::converted(const CastExpr& conversion) {
@@ -191,15 +198,14 @@ Course Courses::converted(const CastExpr& conversion) {
     case CK_UncheckedDerivedToBase: return operand->isPRValue() ? value(operand) : Course::Other;
     case CK_IntegralCast: {
       const Course course = value(operand);
-      return course == Course::Affine && !keeps_values(operand->getType(), conversion.getType())
-                 ? Course::Other
-                 : course;
+      if (course == Course::Constant || keeps_values(operand->getType(), conversion.getType())) return course;
+      return size_of(conversion.getType(), unit_.context) == 4 ? std::max(course, Course::Wrapping)
+                                                               : Course::Other;
     }
     default: return Course::Other;
   }
 }
 
-/// Of a container's size, and of where its elements are.
 Course Courses::row(const Expr* container, const CXXMethodDecl& member) {
   const Course course = container->getType()->isPointerType() ? value(container) : address(container);
   if (plain_name(*member.getParent()) == "array" || (is_before_loop_ && course != Course::Other))
@@ -223,7 +229,10 @@ Course Courses::address(const Expr* object) {
   if (const auto* name = dyn_cast<DeclRefExpr>(object)) {
     const auto* variable = dyn_cast<VarDecl>(name->getDecl());
     if (!variable || variable->getTLSKind() != VarDecl::TLS_None) return Course::Other;
-    if (!declared_inside_.contains(variable)) return Course::Constant;
+    if (!declared_inside_.contains(variable)) {
+      const bool is_of_loop = variables_.contains(variable) && !callee_;
+      return per_thread_.contains(variable) && !is_of_loop ? Course::Other : Course::Constant;
+    }
     return variable->getType()->isReferenceType() && !callee_ ? local(variable) : Course::Other;
   }
   if (const auto* member = dyn_cast<MemberExpr>(object)) {
@@ -237,7 +246,7 @@ Course Courses::address(const Expr* object) {
   }
   if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(object))
     return subscript->getBase()->getType()->isPointerType()
-               ? std::max(value(subscript->getBase()), value(subscript->getIdx()))
+               ? sum(value(subscript->getBase()), value(subscript->getIdx()))
                : Course::Other;
   if (const auto* unary = dyn_cast<UnaryOperator>(object))
     return unary->getOpcode() == UO_Deref ? value(unary->getSubExpr()) : Course::Other;
@@ -245,94 +254,7 @@ Course Courses::address(const Expr* object) {
   if (!call || call->getOperator() != OO_Subscript || !call->isLValue() ||
       !is_member_of_row(call->getDirectCallee(), unit_))
     return Course::Other;
-  return std::max(row(call->getArg(0), *cast<CXXMethodDecl>(call->getDirectCallee())),
-                  value(call->getArg(1)));
-}
-
-const Courses::Binding* Courses::binding_of(const Expr* object) const {
-  if (!callee_) return nullptr;
-  const auto found = callee_->bindings.find(isa<DeclRefExpr>(object) ? variable_of(object) : nullptr);
-  return found == callee_->bindings.end() ? nullptr : &found->second;
-}
-
-Courses::Binding Courses::bind(const VarDecl& variable, const Expr& init) {
-  if (!variable.getType()->isReferenceType()) return {Course::Constant, value(&init)};
-  const Expr* object = referent_of(&init, unit_);
-  if (const Binding* passed_on = binding_of(object)) return *passed_on;
-  const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(object);
-  if (temporary) return {Course::Constant, value(temporary->getSubExpr())};
-  const VarDecl* named = isa<DeclRefExpr>(object) ? variable_of(object) : nullptr;
-  const bool is_index = named && !callee_ && (named == variable_ || declared_inside_.contains(named)) &&
-                        named->getType()->isScalarType();
-  return is_index ? Binding{Course::Constant, contents(object)} : Binding{address(object), std::nullopt};
-}
-
-Courses::Call Courses::accessor_call(const CallExpr& call) {
-  const FunctionDecl* function = call.getDirectCallee();
-  if (!accessors_.has(function) || calls_left_ == 0) return {};
-  --calls_left_;
-  has_met_accessor_ = true;
-  function = function->getDefinition();
-
-  Callee callee{Course::Constant, {}};
-  const auto* member = dyn_cast<CXXMemberCallExpr>(&call);
-  const Expr* object = member                                         ? member->getImplicitObjectArgument()
-                       : call.getNumArgs() > function->getNumParams() ? call.getArg(0)
-                                                                      : nullptr;
-  if (object) callee.self = object->getType()->isPointerType() ? value(object) : address(object);
-  // A static member that is called on an object evaluates that too.
-  if (!member && !isa<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts())) return {};
-  Call found{callee.self};
-  for (const auto& [parameter, argument] : llvm::zip(function->parameters(), arguments_of(call))) {
-    const Binding& bound = callee.bindings[parameter] = bind(*parameter, *argument);
-    found.reads = std::max({found.reads, bound.address, bound.contents.value_or(Course::Constant)});
-  }
-  if (found.reads == Course::Other) return {};
-
-  const llvm::SaveAndRestore entered(callee_, &callee);
-  const auto* body = cast<CompoundStmt>(function->getBody());
-  for (const Stmt* statement : body->body()) {
-    add_reads(*statement, found);
-    const auto* declarations = dyn_cast<DeclStmt>(statement);
-    if (!declarations) continue;
-    for (const Decl* each : declarations->decls())
-      if (const auto* variable = dyn_cast<VarDecl>(each))
-        callee.bindings[variable] = bind(*variable, *variable->getInit());
-  }
-  if (found.reads == Course::Other) return {};
-  const Expr* result = cast<ReturnStmt>(body->body_back())->getRetValue();
-  const Binding* returned = binding_of(referent_of(result, unit_));
-  if (call.isPRValue())
-    found.result = value(result);
-  else if (!returned || !returned->contents)
-    found.result = address(result);
-  return found;
-}
-
-/// An accessor runs ahead of its loop only if all that it reads can be named then, and it cannot trap.
-void Courses::add_reads(const Stmt& code, Call& call) {
-  const auto* conversion = dyn_cast<CastExpr>(&code);
-  const auto* copy = dyn_cast<CXXConstructExpr>(&code);
-  const Expr* read = conversion && conversion->getCastKind() == CK_LValueToRValue ? conversion->getSubExpr()
-                     : copy && copy->getNumArgs() == 1 && !copy->isElidable()     ? copy->getArg(0)
-                                                                                  : nullptr;
-  if (read) {
-    call.reads = std::max(call.reads, address(read));
-    const VarDecl* named = variable_of(read);
-    call.has_accesses |= !named || named->getType()->isReferenceType();
-  }
-  const auto* division = dyn_cast<BinaryOperator>(&code);
-  if (division && (division->getOpcode() == BO_Div || division->getOpcode() == BO_Rem) &&
-      division->getType()->isIntegerType() && value(division->getRHS()) == Course::Other)
-    call.reads = Course::Other;
-  if (const auto* inner = dyn_cast<CallExpr>(&code); inner && accessors_.has(inner->getDirectCallee())) {
-    const Call nested = accessor_call(*inner);
-    call = {std::max(call.reads, nested.reads), call.result, call.has_accesses || nested.has_accesses};
-  } else if (inner && !passes_through(*inner, unit_)) {
-    call.reads = std::max(call.reads, inner->isGLValue() ? address(inner) : value(inner));
-  }
-  if (isa<UnaryExprOrTypeTraitExpr, ConstantExpr, SubstNonTypeTemplateParmExpr>(code)) return;
-  for (const Stmt* child : code.children()) add_reads(*child, call);
+  return sum(row(call->getArg(0), *cast<CXXMethodDecl>(call->getDirectCallee())), value(call->getArg(1)));
 }
 
 }  // namespace opcount

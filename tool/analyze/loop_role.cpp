@@ -61,6 +61,17 @@ const Stmt* body_of(const Stmt& loop) {
   return cast<DoStmt>(loop).getBody();
 }
 
+TokenRange header_of(const Stmt& loop, const Unit& unit) {
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop))
+    return unit.tokens.range_of({range->getForLoc(), range->getRParenLoc()});
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  return counted ? unit.tokens.range_of({counted->getForLoc(), counted->getRParenLoc()}) : TokenRange{};
+}
+
+TokenRange element_of(const CXXForRangeStmt& loop, const Unit& unit) {
+  return {unit.token_at(loop.getLoopVariable()->getBeginLoc()), unit.token_at(loop.getColonLoc()) - 1};
+}
+
 const VarDecl* variable_of_loop(const Stmt& loop) {
   const auto* counted = dyn_cast<ForStmt>(&loop);
   if (!counted) return nullptr;

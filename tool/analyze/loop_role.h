@@ -6,6 +6,11 @@ namespace opcount {
 
 const clang::Stmt* body_of(const clang::Stmt& loop);
 
+/// From `for` to `)`; none for another kind of loop.
+TokenRange header_of(const clang::Stmt& loop, const Unit& unit);
+/// The declaration before the colon.
+TokenRange element_of(const clang::CXXForRangeStmt& loop, const Unit& unit);
+
 /// The variable that a `for` declares, or else the one that its header sets or steps; null if there is none.
 const clang::VarDecl* variable_of_loop(const clang::Stmt& loop);
 

@@ -1,9 +1,12 @@
 #include "analyze/sweeps.h"
 
-#include "analyze/courses.h"
+#include "analyze/inlining.h"
+#include "analyze/library.h"
+#include "analyze/loop_headers.h"
 #include "analyze/loop_role.h"
-#include "analyze/types.h"
+#include "analyze/thread_variables.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "opcount/abi.h"
 
 namespace opcount {
 
@@ -11,176 +14,290 @@ using namespace clang;
 
 namespace {
 
-class Finder : Courses {
- public:
-  using Courses::Courses;
+template <class... Kinds>
+bool holds(const Stmt* code) {
+  bool found = false;
+  for_each_node(code, false, [&](const Stmt& node) { found |= isa<Kinds...>(node); });
+  return found;
+}
 
-  std::optional<Sweeps> run() && {
-    if (!variable_ || !loop_.getCond() || loop_.getConditionVariable() || !has_plain_header() ||
-        has_few_trips())
-      return std::nullopt;
-    collect(loop_.getCond(), found_.in_condition, Course::Constant);
-    const auto* block = dyn_cast<CompoundStmt>(loop_.getBody());
-    const Stmt* const single = loop_.getBody();
-    for (const Stmt* statement :
-         block ? ArrayRef<const Stmt*>(block->body_begin(), block->size()) : ArrayRef(single))
-      if (!add_statement(*statement)) break;
+/// Whether what follows it in its loop or function may be passed over.
+bool may_skip_the_rest(const Stmt* code, const ASTContext& context) {
+  if (!code || isa<LambdaExpr>(code)) return false;
+  if (is_real_loop(*code, context) || isa<OMPExecutableDirective>(code)) return holds<ReturnStmt>(code);
+  return isa<ContinueStmt, ReturnStmt>(code) ||
+         llvm::any_of(code->children(), [&](const Stmt* child) { return may_skip_the_rest(child, context); });
+}
+
+/// A copy would not see the types and functions that the code declares for itself.
+bool can_be_copied(const Stmt& code, const Unit& unit) {
+  bool declares_names = false;
+  for_each_node(&code, false, [&](const Stmt& node) {
+    if (const auto* declarations = dyn_cast<DeclStmt>(&node))
+      declares_names |= llvm::any_of(declarations->decls(),
+                                     [](const Decl* each) { return !isa<VarDecl, StaticAssertDecl>(each); });
+  });
+  return !declares_names && !unit.source.has_conditional(unit.statement_range(code));
+}
+
+/// On its own, a loop over a vector's components costs less with its probes inside.
+bool has_few_trips(const Stmt& loop, const ASTContext& context) {
+  constexpr unsigned few = 4;
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  const auto* test =
+      counted ? cast<BinaryOperator>(counted->getCond()->IgnoreImplicit()->IgnoreParens()) : nullptr;
+  const std::optional<llvm::APSInt> bound =
+      test ? test->getRHS()->getIntegerConstantExpr(context) : std::nullopt;
+  return bound && test->getOpcode() == BO_LT && bound->isStrictlyPositive() && *bound <= few &&
+         !holds<ForStmt, CXXForRangeStmt>(counted->getBody());
+}
+
+/// In any instantiation.
+bool returns_nothing(const FunctionDecl& function) {
+  bool found = function.getReturnType()->isVoidType();
+  for_each_node(function.getBody(), false, [&](const Stmt& node) {
+    found &= !isa<ReturnStmt>(node) || !cast<ReturnStmt>(node).getRetValue();
+  });
+  return found;
+}
+
+bool ends_by_returning_this(const FunctionDecl& function) {
+  const auto* exit = dyn_cast_or_null<ReturnStmt>(cast<CompoundStmt>(function.getBody())->body_back());
+  const auto* result = dyn_cast_or_null<UnaryOperator>(
+      exit && exit->getRetValue() ? exit->getRetValue()->IgnoreParenImpCasts() : nullptr);
+  return function.getDeclaredReturnType()->isLValueReferenceType() &&
+         !function.getDeclaredReturnType()->getContainedAutoType() && result &&
+         result->getOpcode() == UO_Deref && isa<CXXThisExpr>(result->getSubExpr());
+}
+
+class Finder : LoopHeaders {
+ public:
+  Finder(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effects, Callees& callees)
+      : LoopHeaders(swept, unit, effects), loop_(swept.loop), callees_(callees) {}
+
+  Sweeps run() && {
+    if (!open(loop_, /*is_inner=*/false) || has_few_trips(loop_, unit_.context)) return {};
+    if (const auto* counted = dyn_cast<ForStmt>(&loop_)) {
+      collect(counted->getCond(), {&found_.condition, Course::Constant});
+      // A loop in strips evaluates its test elsewhere, and computes its variable from the trip.
+      may_flag_ = variables_[variable_of_loop(loop_)] == Course::Affine &&
+                  !effects_.of(counted->getCond()).counts && !effects_.of(counted->getInc()).counts;
+    }
+    add_loop(loop_);
     found_.calls_accessors = has_met_accessor_;
     return std::move(found_);
   }
 
  private:
-  bool has_plain_header() {
-    const QualType type = variable_->getType();
-    const bool is_steady = variable_->hasLocalStorage() && !type.isVolatileQualified() &&
-                           !type->isReferenceType() && !in_body_.assigned.contains(variable_) &&
-                           !may_change_unseen(*variable_, type);
-    const auto* test = dyn_cast<BinaryOperator>(loop_.getCond()->IgnoreParens());
-    if (!is_steady || !test || !test->isComparisonOp() || !loop_.getInc()) return false;
+  /// Where the samples of some code go.
+  struct Target {
+    Regular* regular;  ///< Null if the code runs only on some trips.
+    Course limit = Course::Wrapping;
+  };
+  static constexpr Target sometimes{nullptr, Course::Affine};
 
-    const Expr* step = loop_.getInc()->IgnoreParens();
-    if (variable_of(target_of(*step)) != variable_) return false;
-    const auto* stride = dyn_cast<BinaryOperator>(step);
-    if (stride &&
-        ((stride->getOpcode() != BO_AddAssign && stride->getOpcode() != BO_SubAssign) ||
-         !stride->getRHS()->getType()->isIntegerType() || value(stride->getRHS()) != Course::Constant))
-      return false;
-    // Counted up by one to a bound of its own type, even an unsigned variable cannot wrap.
-    const bool is_bounded = !stride && cast<UnaryOperator>(step)->isIncrementOp() &&
-                            test->getOpcode() == BO_LT && variable_of(test->getLHS()) == variable_ &&
-                            unit_.context.hasSameUnqualifiedType(test->getLHS()->getType(), type);
-    const auto* compound = dyn_cast<CompoundAssignOperator>(step);
-    if (compound && !keeps_values(compound->getComputationResultType(), type) &&
-        size_of(type, unit_.context) != 8)
-      return false;
-    return (never_wraps(type) || is_bounded) && has_plain_init() &&
-           std::max(value(test->getLHS()), value(test->getRHS())) != Course::Other;
+  void add_loop(const Stmt& loop) {
+    Regular& regular = found_.bodies[header_of(loop, unit_)];
+    const auto* range = dyn_cast<CXXForRangeStmt>(&loop);
+    if (range && locals_.contains(range->getLoopVariable())) regular.locals.insert(element_of(*range, unit_));
+    if (range && !range->getLoopVariable()->getType()->isReferenceType())
+      regular.accesses.insert(element_of(*range, unit_));
+    const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+    add_block(body_of(loop), {&regular});
   }
 
-  /// A loop over a vector's components costs less with its probes inside.
-  bool has_few_trips() const {
-    constexpr unsigned few = 4;
-    const auto* test = cast<BinaryOperator>(loop_.getCond()->IgnoreParens());
-    const std::optional<llvm::APSInt> bound = test->getRHS()->getIntegerConstantExpr(unit_.context);
-    return test->getOpcode() == BO_LT && bound && bound->isStrictlyPositive() && *bound <= few;
-  }
-
-  /// The copy runs it again, so it must do nothing but set variables of the loop's.
-  bool has_plain_init() {
-    const Stmt* init = loop_.getInit();
-    const auto is_pure = [&](const Expr* start) {
-      const llvm::SaveAndRestore before_loop(is_before_loop_, true);
-      return start && value(start) != Course::Other;
-    };
-    if (const auto* declarations = dyn_cast_or_null<DeclStmt>(init)) {
-      return llvm::all_of(declarations->decls(), [&](const Decl* declaration) {
-        const auto* variable = dyn_cast<VarDecl>(declaration);
-        return variable && variable->getType()->isScalarType() && is_pure(variable->getInit());
-      });
+  void add_block(const Stmt* code, Target target) {
+    if (!code || (!target.regular && !may_flag())) return;
+    const std::size_t outer_locals = visible_locals_.size();
+    const auto* block = dyn_cast<CompoundStmt>(code);
+    for (const Stmt* statement :
+         block ? ArrayRef<const Stmt*>(block->body_begin(), block->size()) : ArrayRef(code)) {
+      add_statement(*statement, target);
+      if (may_skip_the_rest(statement, unit_.context)) target = sometimes;
     }
-    const auto* assignment = dyn_cast_or_null<BinaryOperator>(init);
-    return !init || (assignment && assignment->getOpcode() == BO_Assign &&
-                     variable_of(assignment->getLHS()) == variable_ && is_pure(assignment->getRHS()));
+    visible_locals_.resize(outer_locals);
   }
 
-  /// False once a later statement may not run on every trip.
-  bool add_statement(const Stmt& statement) {
-    if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) add_locals(*declarations);
-    if (isa<Expr, DeclStmt>(statement)) collect(&statement, found_.in_body, Course::Affine);
-    if (const auto* branch = dyn_cast<IfStmt>(&statement);
-        branch && !branch->isConstexpr() && !branch->getInit())
-      collect(branch->getCond(), found_.in_body, Course::Affine);
-    bool goes_on = true;
-    for_each_node(&statement, false, [&](const Stmt& node) { goes_on &= !isa<ContinueStmt>(node); });
-    return goes_on;
+  void add_statement(const Stmt& statement, Target target) {
+    if (isa<Expr, DeclStmt>(statement)) collect(&statement, target);
+    if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) add_locals(*declarations, target);
+    const auto* branch = dyn_cast<IfStmt>(&statement);
+    if (branch && !branch->isConstexpr() && !branch->isConsteval() && !branch->getInit() &&
+        !branch->getConditionVariable()) {
+      collect(branch->getCond(), target);
+      add_block(branch->getThen(), sometimes);
+      add_block(branch->getElse(), sometimes);
+    }
+    if (!target.regular) return;
+    if (const auto* expression = dyn_cast<Expr>(&statement)) add_callee(*expression, *target.regular);
+    if (const auto* inner = dyn_cast<ForStmt>(&statement); inner && !callee_)
+      add_header(*inner, *target.regular);
+    if (!callee_) add_inner_loop(&statement);
   }
 
-  void add_locals(const DeclStmt& declarations) {
-    Local entry{Course::Constant, unit_.statement_range(declarations), {}};
-    used_.clear();
-    llvm::SmallVector<const VarDecl*> added;
-    for (const Decl* declaration : declarations.decls()) {
-      const auto* variable = dyn_cast<VarDecl>(declaration);
-      const Expr* init = variable && variable->hasLocalStorage() && !isa<DecompositionDecl>(variable)
-                             ? variable->getInit()
-                             : nullptr;
-      entry.course = !init                                    ? Course::Other
-                     : variable->getType()->isReferenceType() ? address(init)
-                                                              : value(init);
-      // The copy repeats the whole declaration, so each of its variables must be harmless.
-      if (entry.course == Course::Other || !entry.declaration) {
-        for (const VarDecl* earlier : added) locals_.erase(earlier);
+  /// However many trips an inner loop has, its header runs: the bounds of a sparse row, say.
+  void add_header(const ForStmt& loop, Regular& regular) {
+    Regular header;
+    collect(loop.getInit(), {&header});
+    collect(loop.getCond(), {&header});
+    regular.accesses.merge(header.accesses);
+  }
+
+  void add_inner_loop(const Stmt* loop) {
+    if (const auto* vectorised = dyn_cast<OMPSimdDirective>(loop)) {
+      const std::optional<Variables> own = per_thread_variables(*vectorised, nullptr);
+      if (!own || !llvm::all_of(*own, [&](const VarDecl* each) {
+            return in_body_.assigned.contains(each) && each->getType()->isScalarType();
+          }))
         return;
-      }
-      locals_[variable] = entry;
-      added.push_back(variable);
+      loop = statement_under(*vectorised);
     }
-    for (const VarDecl* variable : added) locals_[variable].needs = used_;
+    while (const auto* attributed = dyn_cast<AttributedStmt>(loop)) loop = attributed->getSubStmt();
+    if (depth_ == __opcount_most_levels || !isa<ForStmt, CXXForRangeStmt>(loop) || holds<BreakStmt>(loop) ||
+        !open(*loop, /*is_inner=*/true))
+      return;
+    add_loop(*loop);
+    variables_.erase(variable_of_loop(*loop));
   }
 
-  void need(const VarDecl* variable) {
-    if (!found_.locals.insert(locals_[variable].declaration).second) return;
-    for (const VarDecl* other : locals_[variable].needs) need(other);
+  /// The copy repeats the whole declaration, so each of its variables must be harmless.
+  void add_locals(const DeclStmt& declarations, Target target) {
+    const TokenRange range = unit_.statement_range(declarations);
+    for (const Decl* declaration : declarations.decls()) {
+      if (range && isa<VarDecl>(declaration) && add_local(cast<VarDecl>(*declaration))) continue;
+      for (const VarDecl* variable : declared_in(&declarations)) forget(*variable);
+      return;
+    }
+    if (target.regular) target.regular->locals.insert(range);
+    visible_locals_.push_back(range);
   }
 
-  /// The lvalues that `code` evaluates whenever it runs.
-  void collect(const Stmt* code, std::set<TokenRange>& ranges, Course limit) {
-    if (!code ||
-        isa<LambdaExpr, StmtExpr, UnaryExprOrTypeTraitExpr, BinaryConditionalOperator, CXXDefaultArgExpr>(
-            code))
+  bool add_local(const VarDecl& variable) {
+    const Expr* init = variable.getInit();
+    if (!init || !variable.hasLocalStorage() || isa<DecompositionDecl>(variable) ||
+        variable.hasAttr<CleanupAttr>())
+      return false;
+    const Course course = variable.getType()->isReferenceType() ? address(init) : value(init);
+    if (course == Course::Other) return false;
+    if (callee_)
+      callee_->bindings[&variable] = kept_by_callee(variable, bind(variable, *init));
+    else
+      locals_[&variable] = course;
+    return true;
+  }
+
+  void forget(const VarDecl& variable) {
+    locals_.erase(&variable);
+    if (callee_) callee_->bindings[&variable] = {Course::Other, Course::Other};
+  }
+
+  /// What remains true of a variable while its function runs.
+  Binding kept_by_callee(const VarDecl& variable, Binding binding) const {
+    if (!variable.getType()->isReferenceType()) binding.address = Course::Other;
+    if (binding.contents && callee_->uses->may_change(&variable) &&
+        !variable.getType().getNonReferenceType().isConstQualified())
+      binding.contents = Course::Other;
+    return binding;
+  }
+
+  bool may_flag() const { return may_flag_ && depth_ == 1 && !callee_; }
+
+  void add_sample(std::set<TokenRange> Regular::* kind, TokenRange range, Course course, Target target) {
+    if (!range || course > target.limit) return;
+    found_.may_wrap |= course == Course::Wrapping;
+    Regular& regular = target.regular ? *target.regular : found_.conditional[range];
+    (regular.*kind).insert(range);
+    if (!target.regular) regular.locals.insert(visible_locals_.begin(), visible_locals_.end());
+  }
+
+  /// The lvalues that `code` evaluates, and its calls to accessors.
+  void collect(const Stmt* code, Target target) {
+    if (!code || (!target.regular && !may_flag()) ||
+        isa<LambdaExpr, StmtExpr, UnaryExprOrTypeTraitExpr, BinaryConditionalOperator, CXXDefaultArgExpr,
+            CXXNoexceptExpr, CXXTypeidExpr, GenericSelectionExpr, ChooseExpr, RequiresExpr>(code))
       return;
     if (const auto* declarations = dyn_cast<DeclStmt>(code)) {
       const auto* first = dyn_cast<VarDecl>(*declarations->decl_begin());
       if (!first || !first->hasLocalStorage()) return;
     }
-    if (const auto* object = dyn_cast<Expr>(code); object && object->isLValue() && !isa<CastExpr>(object)) {
-      used_.clear();
-      if (address(object) <= limit) {
-        ranges.insert(unit_.range_of(*object));
-        if (!isa<DeclRefExpr>(object) || variable_of(object)->getType()->isReferenceType())
-          for (const VarDecl* variable : used_) need(variable);
-      }
-    }
-    const llvm::SaveAndRestore outermost(is_in_call_, is_in_call_ || add_call(*code, limit));
+    if (const auto* object = dyn_cast<Expr>(code); object && object->isLValue() && !isa<CastExpr>(object))
+      add_sample(&Regular::accesses, unit_.range_of(*object), address(object), target);
+    const llvm::SaveAndRestore outermost(is_in_call_, is_in_call_ || add_accessor_call(*code, target));
     const auto* binary = dyn_cast<BinaryOperator>(code);
-    if (binary && binary->isLogicalOp()) return collect(binary->getLHS(), ranges, limit);
-    if (const auto* choice = dyn_cast<ConditionalOperator>(code))
-      return collect(choice->getCond(), ranges, limit);
-    for (const Stmt* child : code->children()) collect(child, ranges, limit);
+    const bool branches = (binary && binary->isLogicalOp()) || isa<ConditionalOperator>(code);
+    for (const Stmt* child : code->children()) {
+      collect(child, target);
+      if (branches) target = sometimes;
+    }
   }
 
-  /// True for a call to an accessor whose own accesses can be marked before the loop.
-  bool add_call(const Stmt& code, Course limit) {
-    used_.clear();
-    const Call call = isa<CallExpr>(code) ? accessor_call(cast<CallExpr>(code)) : Call{};
-    const TokenRange range = unit_.range_of(code);
+  /// True for a call to an accessor whose own accesses can be sampled.
+  bool add_accessor_call(const Stmt& code, Target target) {
+    const auto* call = dyn_cast<CallExpr>(&code);
+    const Call found = call ? accessor_call(*call) : Call{};
     // A conversion operator is called without being written.
-    if (call.reads > limit || !call.has_accesses || !range ||
-        isa<CXXConversionDecl>(cast<CallExpr>(code).getCalleeDecl()) ||
-        cast<CallExpr>(code).getDirectCallee()->getOverloadedOperator() == OO_Arrow)
+    if (found.reads > target.limit || !found.has_accesses || !unit_.range_of(code) ||
+        isa<CXXConversionDecl>(call->getCalleeDecl()) ||
+        call->getDirectCallee()->getOverloadedOperator() == OO_Arrow)
       return false;
-    (limit == Course::Constant ? found_.calls_in_condition : found_.calls_in_body).insert(range);
-    for (const VarDecl* variable : used_) need(variable);
+    add_sample(&Regular::accessor_calls, unit_.range_of(code), found.reads, target);
     return true;
   }
 
-  bool is_in_call_ = false;
+  bool can_sample_itself(const FunctionDecl& function) {
+    const auto* method = dyn_cast<CXXMethodDecl>(&function);
+    const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
+    if (!body || !unit_.is_instrumented(function) || !unit_.range_of(*body) || accessors_.has(&function) ||
+        (method && method->isVirtual()) || isa<CXXDestructorDecl>(function) ||
+        is_behind_a_model(function, unit_) ||
+        (function.isConstexpr() && !unit_.context.getLangOpts().CPlusPlus14))
+      return false;
+    const Effects effects = effects_.of(function);
+    return (returns_nothing(function) || ends_by_returning_this(function)) && !effects.unknown &&
+           !effects.leaves && inlining_of(function, unit_) && can_be_copied(*body, unit_) &&
+           !holds<LabelStmt, OMPExecutableDirective>(body) && unit_.options.wrap == Options::Wrap::Needed;
+  }
+
+  /// For a statement that is one call to a function with side effects.
+  void add_callee(const Expr& statement, Regular& regular) {
+    const auto* call = dyn_cast<CallExpr>(statement.IgnoreImplicit()->IgnoreParens());
+    const FunctionDecl* function =
+        call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
+    if (!function || !unit_.range_of(*call) || !can_sample_itself(*function) ||
+        !llvm::all_of(arguments_of(*call), [&](const Expr* argument) { return is_harmless(*argument); }))
+      return;
+    std::optional<Entered> callee = enter(*call);
+    if (!callee) return;
+    const Uses uses(function->getBody(), unit_, accessors_);
+    callee->uses = &uses;
+    const llvm::SaveAndRestore entered(callee_, &*callee);
+    for (auto& [parameter, binding] : callee->bindings) binding = kept_by_callee(*parameter, binding);
+    for (const VarDecl* variable : declared_in(function->getBody())) forget(*variable);
+    Regular inside;
+    add_block(function->getBody(), {&inside});
+    if (!inside.has_samples()) return;
+
+    const auto [entry, is_new] = callees_.try_emplace(
+        unit_.range_of(*function->getBody()), Callee{inside, !function->getReturnType()->isVoidType()});
+    // The inner loop has had its turn, and an outer one must not take from it what only that can sweep.
+    if (depth_ > 1 && !inside.has_samples_of(entry->second.regular)) return;
+    entry->second.regular.keep_common(inside);
+    regular.callee_calls.insert(unit_.range_of(*call));
+  }
+
+  const Stmt& loop_;
+  Callees& callees_;
   Sweeps found_;
+  std::vector<TokenRange> visible_locals_;
+  unsigned depth_ = 0;
+  bool may_flag_ = false, is_in_call_ = false;
 };
 
 }  // namespace
 
-std::optional<Sweeps> find_sweeps(const ForStmt& loop, const FunctionDecl& function, const Unit& unit,
-                                  EffectAnalysis& effects) {
-  if (unit.source.has_conditional(unit.statement_range(loop))) return std::nullopt;
-  // A copy before the loop would not see the names that the body declares for itself.
-  bool declares_names = false;
-  for_each_node(loop.getBody(), false, [&](const Stmt& node) {
-    if (const auto* declarations = dyn_cast<DeclStmt>(&node))
-      declares_names |= llvm::any_of(declarations->decls(),
-                                     [](const Decl* each) { return !isa<VarDecl, StaticAssertDecl>(each); });
-  });
-  return declares_names ? std::nullopt : Finder(loop, function, unit, effects).run();
+Sweeps find_sweeps(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effects, Callees& callees) {
+  if (!isa<ForStmt, CXXForRangeStmt>(swept.loop) || !can_be_copied(swept.loop, unit)) return {};
+  return Finder(swept, unit, effects, callees).run();
 }
 
 }  // namespace opcount

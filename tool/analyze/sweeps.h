@@ -1,12 +1,12 @@
-// A `for` loop -> the accesses whose addresses are known before it runs, so that they need no probe inside.
+// Finds the accesses of a loop that can be marked outside it.
 #pragma once
-#include "analyze/effects.h"
+#include "analyze/courses.h"
+#include "plan/sweeps.h"
 
 namespace opcount {
 
-/// `loop` must run every trip to its end. Nothing if the number of trips cannot be found beforehand, by
-/// running a copy of the header alone. `function` is the one that holds it.
-std::optional<Sweeps> find_sweeps(const clang::ForStmt& loop, const clang::FunctionDecl& function,
-                                  const Unit& unit, EffectAnalysis& effects);
+/// The loop must run each trip to its end. The functions that are to sample themselves are added to
+/// `callees`.
+Sweeps find_sweeps(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effects, Callees& callees);
 
 }  // namespace opcount

@@ -1,5 +1,6 @@
 #include "analyze/loop_role.h"
 #include "analyze/sweeps.h"
+#include "analyze/thread_variables.h"
 #include "analyze/walker.h"
 
 namespace opcount {
@@ -18,22 +19,6 @@ LoopRole role_under(const OMPLoopBasedDirective& directive) {
                                                                                        : LoopRole::Team;
 }
 
-/// A private copy of an array or a struct has another address in each thread.
-bool privatises_memory(const OMPLoopBasedDirective& directive) {
-  return llvm::any_of(directive.clauses(), [](const OMPClause* clause) {
-    const auto* fallback = dyn_cast<OMPDefaultClause>(clause);
-    if (fallback)
-      return fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_none &&
-             fallback->getDefaultKind() != llvm::omp::OMP_DEFAULT_shared;
-    return isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause,
-               OMPLinearClause>(clause) &&
-           llvm::any_of(clause->children(), [](const Stmt* item) {
-             const VarDecl* variable = variable_of(cast<Expr>(item));
-             return !variable || !variable->getType()->isScalarType();
-           });
-  });
-}
-
 std::string index_of(const Stmt& loop) {
   const VarDecl* variable = variable_of_loop(loop);
   const bool is_usable =
@@ -42,8 +27,17 @@ std::string index_of(const Stmt& loop) {
   return is_usable ? variable->getName().str() : "";
 }
 
-void keep_common(std::set<TokenRange>& kept, const std::set<TokenRange>& other) {
-  std::erase_if(kept, [&](TokenRange range) { return !other.contains(range); });
+/// Whether anything outside the thread can tell how far it has come.
+bool can_be_watched(const Stmt& loop) {
+  bool found = false;
+  for_each_node(&loop, false, [&](const Stmt& node) {
+    const auto* expression = dyn_cast<Expr>(&node);
+    const CXXRecordDecl* record = expression ? expression->getType()->getAsCXXRecordDecl() : nullptr;
+    found |= isa<AsmStmt, AtomicExpr>(node) || (record && plain_name(*record).contains("atomic")) ||
+             (expression &&
+              (expression->getType().isVolatileQualified() || expression->getType()->isAtomicType()));
+  });
+  return found;
 }
 
 }  // namespace
@@ -90,7 +84,9 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   info.body_escapes |= inside.leaves || inside.breaks || inside.has_label || inside.has_case;
   inside.breaks = inside.continues = false;
   scope.jumps |= inside;
-  merge_sweeps(info, loop, directive, is_first);
+  info.counts_in_locals &= !directive;
+  // No copy can stand between the loops that a directive collapses.
+  if (depth == 1) merge_sweeps(info, loop, directive, is_first);
 }
 
 void Walker::describe(Loop& info, const Stmt& loop) {
@@ -103,17 +99,21 @@ void Walker::describe(Loop& info, const Stmt& loop) {
                              .note = "the loop at " + unit_.source.name_of(info.where) +
                                      " is no launch, as a jump or a coroutine may enter it"});
   }
-  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop))
-    info.header = unit_.tokens.range_of({range->getForLoc(), range->getRParenLoc()});
+  info.header = header_of(loop, unit_);
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
+    info.element = element_of(*range, unit_);
+    info.container = {info.element.last + 2, info.header.last - 1};
+  }
   const auto* counted = dyn_cast<ForStmt>(&loop);
   if (!counted || !counted->getCond() || !counted->getInc()) return;
-  info.header = unit_.tokens.range_of({counted->getForLoc(), counted->getRParenLoc()});
   info.condition = unit_.range_of(*counted->getCond());
   info.step = unit_.range_of(*counted->getInc());
   info.init = {unit_.token_at(counted->getLParenLoc()) + 1, info.condition.first - 1};
+  info.init_declares = isa_and_nonnull<DeclStmt>(counted->getInit());
   const VarDecl* variable = variable_of_loop(loop);
+  if (variable) info.variable = variable->getName();
   if (!variable || info.init.contains(unit_.token_at(variable->getLocation()))) return;
-  info.outer_variable = variable->getName();
+  info.variable_is_outer = true;
   unsigned mentions = 0;
   for_each_node(counted->getInit(), false, [&](const Stmt& node) {
     mentions += isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable;
@@ -172,7 +172,7 @@ void Walker::hidden_header(const CXXForRangeStmt& loop) {
   hidden(loop.getInc(), Entry::Step, Op::PreInc);
 
   const VarDecl& variable = *loop.getLoopVariable();
-  const TokenRange declaration{unit_.token_at(variable.getBeginLoc()), unit_.token_at(colon) - 1};
+  const TokenRange declaration = element_of(loop, unit_);
   if (!declaration || !variable.getInit()) return;
   Scope scope(*this, outer.node.child(declaration, Entry::Element));
   enter(scope);
@@ -202,7 +202,7 @@ void Walker::canonical_header(Loop& info, const Stmt& loop) {
   if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) operands.push_back(range->getRangeInit());
   if (const auto* counted = dyn_cast<ForStmt>(&loop)) {
     const VarDecl* variable = variable_of_loop(loop);
-    if (variable && info.outer_variable.empty()) operands.push_back(variable->getInit());
+    if (variable && !info.variable_is_outer) operands.push_back(variable->getInit());
     const auto add_operands = [&](const Stmt* part, const auto& self) -> void {
       const Expr* expression = dyn_cast_or_null<Expr>(part);
       if (!expression || variable_of(expression) == variable) return;
@@ -231,29 +231,30 @@ void Walker::canonical_header(Loop& info, const Stmt& loop) {
 
 void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirective* directive,
                           bool is_first) {
-  const auto* counted = dyn_cast<ForStmt>(&loop);
-  // The thread that reaches the loop marks all of it, so the others must have the same addresses.
-  const bool suits_team = !directive || (directive->getLoopsNumber() == 1 && info.role != LoopRole::Shared &&
-                                         !privatises_memory(*directive));
-  const bool is_wanted = unit_.options.footprints() && unit_.options.sweeps && !unit_.options.traces() &&
-                         (is_first || info.sweeps);
+  const Node* const body = scope_->node.child_by(Entry::Body);
+  const bool is_plain = owner_ && unit_.options.sweeps && info.guarded && !info.body_escapes;
+  const bool is_short = is_plain && body && body->is_short_body.value_or(false);
+  const Effects effects = is_plain ? effects_.of(&loop) : Effects{};
+  info.counts_in_locals &= is_short && !effects.leaves && !effects.unknown && !effects.runs_team_loop &&
+                           (info.condition || info.container) && !can_be_watched(loop);
+
+  const bool is_wanted = is_plain && unit_.options.footprints() && !unit_.options.traces() &&
+                         (is_first || !info.sweeps.bodies.empty());
   // An accessor may be a kernel, whose reps a copy of the loop would add to.
   const auto begins_rep = [&](const Stmt* part) { return effects_.of(part).begins_rep; };
-  std::optional<Sweeps> found;
-  if (is_wanted && counted && owner_ && suits_team && info.guarded && !info.body_escapes &&
-      llvm::none_of(counted->children(), begins_rep) && info.init && !wrapping_.touches(scope_->node.range))
-    found = find_sweeps(*counted, *owner_, unit_, effects_);
-  if (!found || is_first) {
-    info.sweeps = std::move(found);
-    return;
+  Sweeps found;
+  if (is_wanted && llvm::none_of(loop.children(), begins_rep) && !wrapping_.touches(scope_->node.range)) {
+    const std::optional<Variables> per_thread =
+        directive
+            ? per_thread_variables(*directive, info.role == LoopRole::Shared ? parallel_region_ : nullptr)
+            : Variables{};
+    if (per_thread) found = find_sweeps({loop, *owner_, *per_thread}, unit_, effects_, plan_.callees);
   }
-  keep_common(info.sweeps->in_body, found->in_body);
-  keep_common(info.sweeps->in_condition, found->in_condition);
-  keep_common(info.sweeps->calls_in_body, found->calls_in_body);
-  keep_common(info.sweeps->calls_in_condition, found->calls_in_condition);
-  info.sweeps->calls_accessors |= found->calls_accessors;
-  // A declaration that is harmless in one instantiation may call code in another.
-  if (info.sweeps->locals != found->locals) info.sweeps.reset();
+  if (!info.counts_in_locals || info.index.empty()) found.conditional.clear();
+  if (is_first)
+    info.sweeps = std::move(found);
+  else
+    info.sweeps.keep_common(found);
 }
 
 }  // namespace opcount

@@ -34,6 +34,7 @@ void Walker::directive(const OMPExecutableDirective& directive) {
       scope.jumps |= statement(marked ? statement_under(*marked) : section, Entry::Body);
     }
   } else {
+    const llvm::SaveAndRestore region(parallel_region_, dyn_cast<OMPParallelDirective>(&directive));
     scope.jumps |= statement(body, Entry::Body);
     scope.node.spawns_tasks = isa<OMPTaskDirective>(directive);
   }

@@ -1,6 +1,7 @@
 #include "analyze/walker.h"
 
 #include "analyze/cuda_library.h"
+#include "analyze/inlining.h"
 #include "analyze/type_key.h"
 
 namespace opcount {
@@ -116,32 +117,13 @@ void Walker::function() {
     block(*body);
     note_body(scope.node, *owner_->getBody());
   }
-  find_attribute_place(root(range, Entry::Body));
+  if (const std::optional<Inlining> inlining = inlining_of(*owner_, unit_))
+    root(range, Entry::Body).inlining = inlining;
   for (unsigned index = 0; guarded && index < guarded->getNumHandlers(); ++index) {
     const auto& handler = *cast<CompoundStmt>(guarded->getHandler(index)->getHandlerBlock());
     const Scope scope(*this, root(unit_.range_of(handler), Entry::Body).node);
     block(handler);
   }
-}
-
-void Walker::find_attribute_place(Root& root) const {
-  constexpr unsigned most_tokens = 120;
-  const FunctionDecl* written = owner_->getTemplateInstantiationPattern();
-  if (!written) written = owner_;
-  const bool is_lambda = isLambdaCallOperator(written);
-  const FunctionTypeLoc type = written->getFunctionTypeLoc();
-  const unsigned token = unit_.token_at(!is_lambda ? written->getInnerLocStart()
-                                        : type     ? type.getRParenLoc()
-                                                   : SourceLocation());
-  const bool has_own_wishes = written->hasAttr<NoInlineAttr>() || written->hasAttr<TargetAttr>() ||
-                              written->hasAttr<OptimizeNoneAttr>() || written->hasAttr<TargetClonesAttr>() ||
-                              written->hasAttr<WeakAttr>() || written->hasAttr<NoSanitizeAttr>();
-  if (token == none || has_own_wishes || !written->isInlined() || written->isVariadic() ||
-      root.node.range.last - root.node.range.first > most_tokens ||
-      (is_lambda && unit_.source.text_of(token) != ")") || unit_.source.text_of(token) == "[")
-    return;
-  root.attribute_place = {token, token};
-  root.attribute_follows = is_lambda;
 }
 
 void Walker::member_initialisers(const CXXConstructorDecl& constructor, Tally& unanchored) {

@@ -56,7 +56,6 @@ class Walker {
 
   // walker.cpp: recording
   Root& root(TokenRange range, Entry entry);
-  void find_attribute_place(Root& root) const;
   void member_initialisers(const clang::CXXConstructorDecl& constructor, Tally& unanchored);
   void single_return(const clang::CompoundStmt& body);
   Where where(clang::SourceLocation location) const;
@@ -165,6 +164,8 @@ class Walker {
   bool holds_kernel_ = false, may_begin_rep_ = false, has_computed_goto_ = false;
   std::vector<std::pair<unsigned, unsigned>> jumps_;  ///< From and to, as tokens.
   unsigned block_end_ = none;
+  const clang::OMPParallelDirective* parallel_region_ =
+      nullptr;                                  ///< The innermost, unless another kind is nearer.
   const clang::Expr* atomic_target_ = nullptr;  ///< Of the `omp atomic` being visited; it is counted already.
   const clang::Expr* deduces_type_from_ = nullptr;  ///< What a `decltype(auto)` is looking at.
   std::uint64_t part_offset_ = 0;  ///< For the next object: where in it the accessed part lies.

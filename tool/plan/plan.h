@@ -11,6 +11,7 @@
 
 #include "plan/advice.h"
 #include "plan/source.h"
+#include "plan/sweeps.h"
 #include "table/table.h"
 
 namespace opcount {
@@ -106,16 +107,6 @@ struct Array {
   auto operator<=>(const Array&) const = default;
 };
 
-/// The accesses of a `for` loop that can be marked before it, as ranges.
-struct Sweeps {
-  std::set<TokenRange> in_body;       ///< Affine in the loop's variable, and made on every trip.
-  std::set<TokenRange> in_condition;  ///< The same on every trip.
-  std::set<TokenRange> locals;        ///< Declarations in the body that their addresses use.
-  std::set<TokenRange> calls_in_body,
-      calls_in_condition;        ///< To accessors, whose own accesses are as regular.
-  bool calls_accessors = false;  ///< The copy of the loop may.
-};
-
 struct Loop {
   enum class Form { For, RangeFor, While, Do };
 
@@ -124,14 +115,18 @@ struct Loop {
   Where where;
   TokenRange header;                 ///< From `for` to `)`.
   TokenRange init, condition, step;  ///< Of a `for`; `init` has its semicolon.
-  std::string outer_variable;        ///< The loop's variable, if it was declared before the loop,
-  bool init_sets_variable = false;   ///< and whether the header ignores its earlier value.
+  TokenRange element, container;     ///< Of a range-for: on either side of its colon.
+  bool init_declares = false;
+  std::string variable;
+  bool variable_is_outer = false;    ///< It was declared before the loop,
+  bool init_sets_variable = false;   ///< and the header ignores its earlier value.
   std::string index;                 ///< The variable, if it is an integer that the body can name.
   bool guarded = true;               ///< False where a scope cannot be put around it.
   bool body_escapes = false;         ///< A trip may end other than by reaching the end or `continue`.
   bool nests_perfectly = false;      ///< Its body is just another loop.
   bool claims_independence = false;  ///< A pragma lets the compiler ignore dependences.
-  std::optional<Sweeps> sweeps;
+  bool counts_in_locals = true;      ///< It is innermost and must end, so its counts can wait until then.
+  Sweeps sweeps;
 
   // OpenMP allows no probe in a header, so a copy of it runs before the loop where that is needed.
   bool is_canonical = false;
@@ -194,13 +189,18 @@ struct Function {
   auto operator<=>(const Function&) const = default;
 };
 
+/// How a function can be told to be inlined.
+struct Inlining {
+  unsigned token;  ///< An attribute can go before it or, in a lambda, after it.
+  bool is_lambda, is_inline;
+};
+
 /// A function's body, or an initialiser outside one.
 struct Root {
   std::optional<Function> function;
   Node node;
-  bool is_accessor = false;         ///< A sweep may call it ahead of a loop, and that must not count.
-  TokenRange attribute_place = {};  ///< Of a small function: an attribute can go before its first token,
-  bool attribute_follows = false;   ///< or after it.
+  bool is_accessor = false;  ///< A sweep may call it ahead of a loop, and that must not count.
+  std::optional<Inlining> inlining;
 };
 
 /// Text around some tokens, or in their place.
@@ -213,6 +213,7 @@ struct Edit {
 
 struct Plan {
   std::map<TokenRange, Root> roots;
+  Callees callees;
   std::set<Gap> gaps;
   std::set<Array> arrays;  ///< At namespace scope.
   std::set<std::string> symbols, matched_patterns;

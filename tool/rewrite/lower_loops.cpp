@@ -41,7 +41,7 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   const bool was_in_launch = in_launch_;
   in_launch_ |= loop.guarded && (loop.role == LoopRole::Launch || is_by_team(loop.role));
 
-  loops_.push_back({&loop, {}, {}, {}, {}});
+  loops_.push_back({&loop, in_launch_});
   if (loop.is_canonical) {
     bool must_replay = false;
     const std::string replay = canonical_loop(node, flow, index, must_replay);
@@ -49,9 +49,14 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
       before += std::string(node.once_per_team ? "if (__opcount_leads_team()) " : "") + "{ " + replay + "} ";
   } else {
     parts(node, flow, before);
+    if (loop.counts_in_locals) loop_sums_.emplace();
+    open_strips(node);
     serial_loop(node, flow, index, edit);
+    before += close_strips();
+    for (const unsigned counter : std::exchange(loop_sums_, std::nullopt).value_or(Flow{}))
+      before += call_of("loop_sum", counter) + "; ";
   }
-  before += sweeps(loops_.back());
+  before += sweeps(node);
   loops_.pop_back();
   in_launch_ = was_in_launch;
 
@@ -143,8 +148,9 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
     must_replay |= loop.can_be_replayed;
     const unsigned trips = new_counter(node, inside),
                    next = table_.add_loop(inner->loop->where, LoopRole::Launch);
-    loops_.push_back({&*inner->loop, {}, {}, {}, {}});
+    loops_.push_back({&*inner->loop, in_launch_});
     inside += canonical_loop(*inner, {trips}, next, must_replay);
+    sweep_calls();
     loops_.pop_back();
     table_.loop(index).trips = trips;
     table_.loop(index).iterations = table_.loop(next).iterations;
@@ -170,14 +176,6 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
       table_.add_gap(loop.where, {"an OpenMP loop's header that may have side effects"}, counter);
   }
   return before + picks + header + " { " + inside + "} ";
-}
-
-/// A copy of a header must not change the program's variable.
-std::string Lowering::own_variable(const Loop& loop) const {
-  const std::string& name = loop.outer_variable;
-  if (name.empty()) return "";
-  if (loop.init_sets_variable) return "__typeof__(" + name + ") " + name + " = 0; ";
-  return "__typeof__(" + name + ") __opcount_start = " + name + ", " + name + " = __opcount_start; ";
 }
 
 }  // namespace opcount

@@ -89,29 +89,38 @@ void Lowering::accesses(const Node& node, const Flow& flow) {
     });
     if (!is_uniform)
       mixed_access(node, key, flow);
-    else if (access->form == Form::Element)
-      element_access(node, "__opcount_touch(" + operand(table_.add_site(access->where, access->mode)) + ", ",
-                     ")");
     else
-      uniform_access(key.range, *access);
+      uniform_access(node, key.range, *access);
   }
 }
 
-void Lowering::uniform_access(TokenRange range, const Access& access) {
+void Lowering::uniform_access(const Node& node, TokenRange range, const Access& access) {
   const unsigned site = table_.add_site(access.where, access.mode);
+  std::string number = operand(site);
+  if (access.form == Form::Element) {
+    if (!sweep({Sample::Kind::Element, range, site}))
+      element_access(node, "__opcount_touch(" + number + ", ", ")");
+    return;
+  }
   if (options_.traces()) table_.labels.name_site(site, source_, range);
-  if (!loops_.empty() && loops_.back().loop && loops_.back().loop->sweeps && is_whole_object(access)) {
-    OpenLoop& open = loops_.back();
-    if (open.loop->sweeps->in_body.contains(range)) return open.swept.push_back({range, site});
-    if (open.loop->sweeps->in_condition.contains(range)) return open.constant.push_back({range, site});
+  if (const Sample sample{Sample::Kind::Access, range, site}; is_whole_object(access)) {
+    if (sweep(sample)) return;
+    if (const unsigned bit = flag(sample); bit != none) {
+      add_edit(range, "__opcount_flagged(" + std::to_string(bit) + ", ", ")", /*is_statement=*/false);
+      return;
+    }
+    if (callee_ && callee_->regular.accesses.contains(range)) {
+      callee_samples_.push_back(sample);
+      number = "__opcount_unless_swept(" + number + ")";
+    }
   }
   const std::string bytes =
-      operand(site) + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";
+      number + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";
   std::string before;
   switch (access.form) {
     case Form::Object:
-    case Form::Element: before = "__opcount_touch(" + operand(site) + ", "; break;
-    case Form::ObjectAsIs: before = "__opcount_touch_as_is(" + operand(site) + ", "; break;
+    case Form::Element: before = "__opcount_touch(" + number + ", "; break;
+    case Form::ObjectAsIs: before = "__opcount_touch_as_is(" + number + ", "; break;
     case Form::Part: before = "__opcount_part(" + bytes; break;
     case Form::Arrow:
     case Form::Pointer: before = "__opcount_through(" + bytes; break;

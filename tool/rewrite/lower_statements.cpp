@@ -62,6 +62,7 @@ Probes Lowering::run() && {
   };
   may_force_inlining_ = options_.sweeps && options_.pass == Options::Pass::Plain &&
                         std::ranges::none_of(source_.files, picks_processor);
+  table_.has_callees = may_force_inlining_ && !plan_.callees.empty();
   for (const auto& [range, each] : plan_.roots) find_first_statements(each.node, first_statement_);
   for (const auto& [range, each] : plan_.roots) root(each);
   remaining_branches();
@@ -98,6 +99,23 @@ std::string Lowering::step_of(const Node& node, unsigned counter) {
   return call_of("taken", counter);
 }
 
+/// The opening probes of a short body, whose own counter is `own`, if any.
+std::string Lowering::declare_branches(const Node& node, unsigned own) {
+  const Flow branches = *std::exchange(branches_, std::nullopt);
+  std::string probes;
+  for (const unsigned branch : branches)
+    probes += call_of(loop_sums_ ? "loop_branch" : "branch", branch) + "; ";
+  if (loop_sums_) {
+    *loop_sums_ = branches;
+    loop_sums_->push_back(own);
+    return probes + call_of("loop_body", own) + "; ";
+  }
+  if (own == none) return probes;
+  if (branches.empty()) return step_of(node, own) + "; ";
+  return probes + "__opcount_body(" + std::to_string(own) +
+         (node.starts_thread ? ", __opcount_entered); " : ", 1); ");
+}
+
 void Lowering::root(const Root& root) {
   table_.enter(root.function);
   in_accessor_ = root.is_accessor;
@@ -105,13 +123,29 @@ void Lowering::root(const Root& root) {
   has_passed_arrays_ = false;
   const std::size_t start = add_edit(opening_of(root.node));
   const std::size_t sites_before = table_.table().sites.size();
+  const auto callee = plan_.callees.find(root.node.range);
+  callee_ = may_force_inlining_ && callee != plan_.callees.end() ? &callee->second : nullptr;
+  const std::size_t opening = probes_.edits.size();
   body(root.node, &root_counters_[root.node.range]);
-  if (root.attribute_place && root.node.is_short_body.value_or(false) &&
-      table_.table().sites.size() > sites_before && may_force_inlining_)
-    add_edit(root.attribute_place, root.attribute_follows ? "" : "__opcount_small ",
-             root.attribute_follows ? " __opcount_small" : "", /*is_statement=*/false);
+  if (callee_) sample_callee(root, opening);
+  force_inlining(root, table_.table().sites.size() > sites_before);
+  callee_ = nullptr;
   // The outer of two edits closes last, so this goes after the function's other opening probes.
   if (has_passed_arrays_) probes_.edits[start].after = " " + call_of("local_arrays", start) + ";";
+}
+
+void Lowering::force_inlining(const Root& root, bool has_sites) {
+  constexpr unsigned most_tokens = 120;
+  if (!root.inlining || !may_force_inlining_) return;
+  const auto [token, is_lambda, is_inline] = *root.inlining;
+  const bool is_small = is_inline && has_sites && root.node.is_short_body.value_or(false) &&
+                        root.node.range.last - root.node.range.first <= most_tokens;
+  if (!callee_ && !is_small) return;
+  const std::string attribute = !callee_    ? "__opcount_small"
+                                : is_inline ? "__opcount_inlined"
+                                            : "__inline__ __opcount_inlined";
+  add_edit({token, token}, is_lambda ? "" : attribute + " ", is_lambda ? " " + attribute : "",
+           /*is_statement=*/false);
 }
 
 Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::string& first_probes) {
@@ -127,34 +161,20 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
   if (block_is_kernel && counter && !loops_.empty())
     *std::exchange(counter, nullptr) = new_counter(node, probes);
   const unsigned kernel = block_is_kernel ? open_kernel(node, probes) : none;
-  const std::size_t before_counter = probes.size();
-  if (counter || (has_braces && has_own_counts(node))) flow = {new_counter(node, probes)};
-  if (counter) *counter = flow.front();
   const bool counts_branches =
       node.is_short_body.value_or(false) && !in_accessor_ && options_.sweeps && !branches_;
+  if (counter || (has_braces && has_own_counts(node)))
+    flow = {counts_branches ? table_.add_counter() : new_counter(node, probes)};
+  if (counter) *counter = flow.front();
   if (counts_branches) branches_.emplace();
-  const std::size_t counter_length = probes.size() - before_counter;
   const unsigned own = flow.empty() ? none : flow.front();
-  const auto declare_branches = [&] {
-    if (!counts_branches) return;
-    std::string tallies;
-    for (const unsigned branch : *branches_) tallies += call_of("branch", branch) + "; ";
-    if (own != none && !tallies.empty()) {
-      tallies += "__opcount_body(" + std::to_string(own) +
-                 (node.starts_thread ? ", __opcount_entered); " : ", 1); ");
-      probes.erase(before_counter, counter_length);
-    }
-    probes.insert(before_counter, tallies);
-    branches_.reset();
-  };
+  std::string later_probes;
+  if (has_braces) parts(node, flow, later_probes);
+  flow = has_braces ? block(node, flow) : statement(node, flow);
+  probes += (counts_branches ? declare_branches(node, own) : "") + later_probes;
   if (has_braces) {
-    parts(node, flow, probes);
-    flow = block(node, flow);
-    declare_branches();
     if (!probes.empty()) probes_.edits[edit].after = " " + probes.substr(0, probes.size() - 1);
   } else {
-    flow = statement(node, flow);
-    declare_branches();
     probes_.edits[edit].before += probes;
     // Needless braces could force a macro to be written out.
     const auto is_empty = [](const Edit& each) {

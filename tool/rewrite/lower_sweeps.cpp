@@ -1,54 +1,117 @@
-// Before a loop, one copy of its header counts the trips, and another runs two of them for their addresses.
+// Gives each regular access to the outermost loop that can mark it, in place of a probe.
+#include <algorithm>
+
 #include "rewrite/lowering.h"
 
 namespace opcount {
+namespace {
+
+using Kind = Sample::Kind;
+
+const std::set<TokenRange>& ranges_of(const Regular& regular, Kind kind) {
+  return kind == Kind::AccessorCall ? regular.accessor_calls
+         : kind == Kind::CalleeCall ? regular.callee_calls
+                                    : regular.accesses;
+}
+
+}  // namespace
+
+std::string rehearsed(const Loop& loop, const std::string& copies) {
+  return loop.sweeps.calls_accessors ? "__opcount_rehearse(); " + copies + "__opcount_perform(); " : copies;
+}
 
 std::string Lowering::operand(unsigned number) const {
   if (number == none) return "__opcount_none";
   return in_accessor_ ? call_of("in_accessor", number) : std::to_string(number);
 }
 
-std::string Lowering::sweeps(const OpenLoop& open) {
-  const Loop& loop = *open.loop;
-  if (!loop.sweeps) return "";
-  const Sweeps& plan = *loop.sweeps;
-  const auto calling = [&](const std::set<TokenRange>& calls, const char* phase) {
-    std::string text;
-    for (const TokenRange call : calls) {
-      text += "(void)(" + speller_.copy(call) + "); ";
-      add_edit(call, "__opcount_swept((__opcount_begin_swept(), ", "))", /*is_statement=*/false);
-    }
-    return text.empty() ? text : phase + text + "__opcount_rehearse(); ";
-  };
+bool Lowering::sweep(const Sample& sample) {
+  const Loop* const own = loops_.empty() ? nullptr : loops_.back().loop;
+  if (!own) return false;
+  const bool is_in_header = own->form == Loop::Form::For && own->header.contains(sample.range);
+  if (!is_in_header) return sweep_in_body(sample, loops_.size());
+  // Marked before the loop around it, the header would fall outside its launch.
+  const bool is_inner = loops_.size() > 1 && loops_[loops_.size() - 2].is_in_launch;
+  if (sample.kind == Kind::Access && is_inner && sweep_in_body(sample, loops_.size() - 1)) return true;
+  if (!ranges_of(own->sweeps.condition, sample.kind).contains(sample.range)) return false;
+  loops_.back().condition.push_back(sample);
+  return true;
+}
 
-  std::string once, each_trip;
-  for (const auto& [range, site] : open.constant)
-    once += "(void)&__opcount_touch_as_is(" + std::to_string(site) + ", " + speller_.copy(range) + "); ";
-  if (!loop.is_canonical) once += calling(plan.calls_in_condition, "__opcount_sample_once(); ");
-  for (std::size_t at = 0; at < open.swept.size(); ++at) {
-    const auto& [range, site] = open.swept[at];
-    each_trip += "__opcount_sweep(" + std::to_string(at) + ", " + std::to_string(site) + ", " +
-                 speller_.copy(range) + "); ";
+/// For a sample in the body of the last of the first `depth` open loops.
+bool Lowering::sweep_in_body(const Sample& sample, std::size_t depth) {
+  const auto end = loops_.begin() + depth;
+  const Loop* const own = end[-1].loop;
+  for (auto outer = loops_.begin(); outer != end; ++outer) {
+    // Marked before a loop that repeats launches, it would belong to none of them.
+    if (!outer->loop || (outer->loop != own && !outer->is_in_launch)) continue;
+    const auto found = outer->loop->sweeps.bodies.find(own->header);
+    if (found == outer->loop->sweeps.bodies.end() ||
+        !ranges_of(found->second, sample.kind).contains(sample.range))
+      continue;
+    Nest& nest = outer->nests[own->header];
+    if (nest.loops.empty())
+      for (auto each = outer; each != end; ++each) nest.loops.push_back(each->loop);
+    nest.samples.push_back(sample);
+    return true;
   }
-  each_trip += calling(plan.calls_in_body, "__opcount_sample_trip(); ");
-  if (once.empty() && each_trip.empty()) return "";
+  return false;
+}
 
-  // A copy may not use all that the header declares.
-  const std::string unused = "__attribute__((__unused__)) ";
-  const std::string init = (loop.outer_variable.empty() ? unused : "") + speller_.copy(loop.init),
-                    step = speller_.copy(loop.step),
-                    variable = loop.outer_variable.empty() ? "" : unused + own_variable(loop);
-  std::string copies = variable + init + " " + once;
-  if (!each_trip.empty()) {
-    copies = call_of("sweeps", open.swept.size()) + "; { " + copies +
-             (plan.calls_accessors ? "for (; __opcount_rehearse(), " : "for (; ") +
-             speller_.copy(loop.condition) + "; " + step + ") ++__opcount_trips; } { " + variable + "for (" +
-             init + " __opcount_sampling(); " + step + ", ++__opcount_trip) { ";
-    for (const TokenRange local : plan.locals) copies += unused + speller_.copy(local) + " ";
-    copies += each_trip + "} } ";
+/// `when` tells at run time whether the call's accesses have been marked.
+void Lowering::swept_call(const Sample& call, const std::string& when, const std::string& first_probes) {
+  if (call.kind == Kind::CalleeCall)
+    add_edit(call.range, "(__opcount_begin_call(" + when + "), ", ")", /*is_statement=*/false);
+  else
+    add_edit(call.range, "__opcount_swept((" + first_probes + "__opcount_begin_swept(" + when + "), ", "))",
+             /*is_statement=*/false);
+}
+
+Samples Lowering::calls_of(const Regular& regular) {
+  Samples calls;
+  for (const TokenRange range : regular.accessor_calls) calls.push_back({Kind::AccessorCall, range});
+  if (may_force_inlining_)
+    for (const TokenRange range : regular.callee_calls) calls.push_back({Kind::CalleeCall, range});
+  return calls;
+}
+
+void Lowering::sweep_calls() {
+  const Loop& own = *loops_.back().loop;
+  Regular all;
+  if (!own.is_canonical) all.accessor_calls = own.sweeps.condition.accessor_calls;
+  for (const OpenLoop& outer : loops_) {
+    if (!outer.loop || !outer.loop->sweeps.bodies.contains(own.header)) continue;
+    Regular regular = outer.loop->sweeps.bodies.at(own.header);
+    all.accessor_calls.merge(regular.accessor_calls);
+    all.callee_calls.merge(regular.callee_calls);
   }
-  if (plan.calls_accessors) copies = "__opcount_rehearse(); " + copies + "__opcount_perform(); ";
-  return "if (__opcount_sweeping()) { " + copies + "} ";
+  for (const Sample& call : calls_of(all))
+    if (sweep(call)) swept_call(call, "1");
+}
+
+std::string Lowering::sweeps(const Node& node) {
+  sweep_calls();
+  const OpenLoop& open = loops_.back();
+  std::string text = copies_.of_condition(*open.loop, open.condition);
+  for (const auto& [header, nest] : open.nests) text += copies_.of_nest(nest);
+  if (text.empty()) return "";
+  return std::string("if (__opcount_sweeping()") + (node.once_per_team ? " && __opcount_leads_team()" : "") +
+         ") { " + rehearsed(*open.loop, text) + "} ";
+}
+
+/// The samples come last in the text, since a lambda's captures are laid out in the order of their first use.
+void Lowering::sample_callee(const Root& root, std::size_t opening) {
+  for (const Sample& call : calls_of(callee_->regular)) {
+    swept_call(call, "__opcount_is_swept");
+    callee_samples_.push_back(call);
+  }
+  probes_.edits[opening].after =
+      " __opcount_take_offer(); if (!__opcount_is_sampled) {" + probes_.edits[opening].after;
+  const unsigned brace = root.node.range.last;
+  add_edit({brace, brace},
+           "} else { " + copies_.of_statements(callee_->regular, std::exchange(callee_samples_, {})) +
+               (callee_->returns_this ? "return *this; } " : "} "),
+           "", /*is_statement=*/false);
 }
 
 }  // namespace opcount

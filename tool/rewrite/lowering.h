@@ -12,7 +12,7 @@
 
 #include "plan/options.h"
 #include "plan/variants.h"
-#include "rewrite/speller.h"
+#include "rewrite/loop_copies.h"
 #include "rewrite/table_builder.h"
 
 namespace opcount {
@@ -36,7 +36,7 @@ class Lowering {
  public:
   Lowering(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
            TableBuilder& table)
-      : source_(source), plan_(plan), options_(options), speller_(speller), table_(table) {}
+      : source_(source), plan_(plan), options_(options), speller_(speller), copies_(speller), table_(table) {}
 
   Probes run() &&;
 
@@ -45,17 +45,23 @@ class Lowering {
   using Flow = std::vector<unsigned>;
 
   struct OpenLoop {
-    const Loop* loop;  ///< Null for `do { } while (0)`.
-    Flow continues;
-    std::vector<const Node*> continue_statements;
-    std::vector<std::pair<TokenRange, unsigned>> swept, constant;  ///< Accesses and their sites.
-    unsigned kernels = 0;                                          ///< Those in its body that are open.
+    const Loop* loop = nullptr;  ///< Null for `do { } while (0)`.
+    bool is_in_launch = false;   ///< Its body certainly is, if a rep is open.
+    Flow continues = {};
+    std::vector<const Node*> continue_statements = {};
+    unsigned kernels = 0;  ///< Those in its body that are open.
     /// A `continue` stands for the header too, so one in a kernel counts only once that has ended.
     unsigned continues_of_kernels = none;
+
+    std::map<TokenRange, Nest> nests = {};  ///< What it marks, by the header of the innermost loop.
+    Samples condition = {};
+    std::optional<std::size_t> strip_edit = {};  ///< Around its body, if it runs in strips.
+    std::vector<Samples> flagged = {};           ///< By bit.
   };
 
   // lower_statements.cpp
   void root(const Root& root);
+  void force_inlining(const Root& root, bool has_sites);
   Flow statement(const Node& node, const Flow& flow);
   Flow statement_itself(const Node& node, Flow flow, std::size_t edit);
   Flow block(const Node& node, Flow flow);
@@ -64,6 +70,7 @@ class Lowering {
   void expression(const Node& node);
   void parts(const Node& node, const Flow& flow, std::string& probes);
   unsigned new_counter(const Node& node, std::string& probes);
+  std::string declare_branches(const Node& node, unsigned own);
   std::string step_of(const Node& node, unsigned counter);
   void name_arrays(const Node& node, std::size_t edit);
   bool has_own_counts(const Node& node) const;
@@ -77,7 +84,6 @@ class Lowering {
   std::string canonical_loop(const Node& node, const Flow& flow, unsigned index, bool& must_replay);
   Flow loop_body(const Node& node, unsigned index, const std::string& first_probes);
   void header_part(const Node* part, const Flow& flow);
-  std::string own_variable(const Loop& loop) const;
 
   // lower_kernels.cpp
   unsigned open_kernel(const Node& node, std::string& probes);
@@ -85,9 +91,22 @@ class Lowering {
   /// What goes before a task's directive. It leaves the probe for the task's body in `task_probe_`.
   std::string spawn(const Node& node);
 
+  // lower_strips.cpp
+  void open_strips(const Node& node);
+  unsigned flag(const Sample& sample);
+  /// Returns what goes before the loop.
+  std::string close_strips();
+
   // lower_sweeps.cpp
-  /// The copies of the loop that mark its swept accesses.
-  std::string sweeps(const OpenLoop& open);
+  /// False if no open loop can mark it.
+  bool sweep(const Sample& sample);
+  bool sweep_in_body(const Sample& sample, std::size_t depth);
+  void sweep_calls();
+  Samples calls_of(const Regular& regular);
+  void swept_call(const Sample& call, const std::string& when, const std::string& first_probes = "");
+  /// The copies that go before the loop.
+  std::string sweeps(const Node& node);
+  void sample_callee(const Root& root, std::size_t opening);
   /// A counter or a site as a probe names it.
   std::string operand(unsigned number) const;
 
@@ -97,7 +116,7 @@ class Lowering {
   std::string pick(const Selector& selector, unsigned otherwise,
                    const std::function<unsigned(unsigned)>& number_of) const;
   void accesses(const Node& node, const Flow& flow);
-  void uniform_access(TokenRange range, const Access& access);
+  void uniform_access(const Node& node, TokenRange range, const Access& access);
   void mixed_access(const Node& node, AccessKey key, const Flow& flow);
   void element_access(const Node& node, const std::string& opening, const std::string& closing);
   void block_copy(const BlockCopy& copy);
@@ -114,6 +133,7 @@ class Lowering {
   const Plan& plan_;
   const Options& options_;
   const Speller& speller_;
+  const LoopCopies copies_;
   TableBuilder& table_;
   Probes probes_;
 
@@ -125,7 +145,10 @@ class Lowering {
   bool in_accessor_ = false, may_force_inlining_ = false;
   unsigned closed_kernel_ = none;  ///< The one around the current node.
   std::string task_probe_;
-  std::optional<Flow> branches_;  ///< Inside a short body: the counters that are its variables.
+  std::optional<Flow> branches_;    ///< Inside a short body: the counters that are its variables.
+  std::optional<Flow> loop_sums_;   ///< Those that its loop sums in variables too.
+  const Callee* callee_ = nullptr;  ///< If the current function samples itself,
+  Samples callee_samples_;          ///< what it has to sample.
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
 };
@@ -134,5 +157,7 @@ class Lowering {
 std::string as_statements(const std::vector<std::string>& probes);
 std::string as_operands(const std::vector<std::string>& probes);
 std::string call_of(const std::string& probe, unsigned number);
+/// Copies of a loop's code, whose calls to accessors must count nothing.
+std::string rehearsed(const Loop& loop, const std::string& copies);
 
 }  // namespace opcount

@@ -16,6 +16,18 @@ std::string string_list(const std::string& name, const std::vector<std::string>&
   return text + "  0};\n";
 }
 
+/// Whether the user's compiler took no `#if` branch that Clang skipped.
+std::string definition_of_read_all(const Source& source, TableBuilder& table) {
+  std::string text = "__OPCOUNT_INLINE int __opcount_read_all(void) {\n  return 1\n";
+  for (unsigned index = 0; table.has_callees && index < source.files.size(); ++index) {
+    const std::vector<Directive>& directives = source.files[index].directives;
+    for (unsigned branch = 0; source.files[index].instrumented && branch < directives.size(); ++branch)
+      if (directives[branch].leads_to_skipped && directives[branch].kind < Directive::Kind::EndIf)
+        text += "#ifdef " + marker_name(table.number_of(Branch{index, branch})) + "\n  && 0\n#endif\n";
+  }
+  return text + "  ;\n}\n";
+}
+
 std::vector<std::string> notices_of(const Source& source, const Plan& plan, const Options& options) {
   std::vector<std::string> notices;
   const auto add = [&](Notice kind, const std::string& text) {
@@ -57,10 +69,11 @@ std::string epilogue_of(const Source& source, const Plan& plan, TableBuilder& ta
       text += "#ifdef " + marker_name(table.number_of(Branch{array.where.file, branch})) + "\n" + naming +
               "#endif\n";
   }
+  const std::string read_all = definition_of_read_all(source, table);
   for (const auto& [branch, number] : table.branches())
     text += "#ifdef " + marker_name(number) + "\n  __opcount_took_branch(&__opcount_self, " +
             std::to_string(number) + ");\n#endif\n";
-  return text + "}\n";
+  return text + "}\n" + read_all;
 }
 
 std::string prelude_of(const Source& source, const Plan& plan, const Options& options,
@@ -94,7 +107,8 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          std::to_string(hash % __opcount_slots) + "\n#define __OPCOUNT_TAG u" + llvm::utohexstr(hash) + "\n" +
          string_list("__opcount_table", pieces) +
          string_list("__opcount_notices", notices_of(source, plan, options)) +
-         (options.traces() ? table.labels.definitions(table.table()) : "") + "#include <opcount/probes.h>\n" +
+         (options.traces() ? table.labels.definitions(table.table()) : "") +
+         (table.has_strips ? "#define __OPCOUNT_HAS_STRIPS\n" : "") + "#include <opcount/probes.h>\n" +
          (options.pass == Options::Pass::Emulation ? "#include <opcount/cuda/compiler.h>\n" : "") +
          (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");
 }

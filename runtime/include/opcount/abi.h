@@ -15,8 +15,10 @@ typedef __UINTPTR_TYPE__ __opcount_address;
 typedef struct __opcount_byte* __opcount_spot;
 #ifdef __cplusplus
 enum __opcount_flag : unsigned char {};
+enum __opcount_trip_flags : unsigned short {};
 #else
 typedef _Bool __opcount_flag;
+typedef unsigned short __opcount_trip_flags;
 #endif
 
 /* Where a site with scattered accesses marks them: a flag for each granule of 1, 2, 4 or 8 bytes. */
@@ -51,6 +53,10 @@ extern __thread int __opcount_wanted __attribute__((__tls_model__("initial-exec"
 /* What the probes of an accessor do. A sweep calls it ahead of the loop, to learn its addresses. */
 enum __opcount_phases { __opcount_live, __opcount_counting_only, __opcount_idle, __opcount_sampling_only };
 extern __thread enum __opcount_phases __opcount_phase __attribute__((__tls_model__("initial-exec")));
+
+/* What a loop asks of the function that it is about to call, which takes the offer as it begins. */
+enum __opcount_offers { __opcount_no_offer, __opcount_run_swept, __opcount_sample_and_return };
+extern __thread enum __opcount_offers __opcount_offered __attribute__((__tls_model__("initial-exec")));
 
 /* A step of a counter flags the slot of its chunk, so that the end of a rep looks at few counters. */
 enum { __opcount_chunk = 32, __opcount_slots = 256 };
@@ -106,10 +112,21 @@ const struct __opcount_window* __opcount_turn(struct __opcount_unit*, unsigned,
 void __opcount_strided(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, __opcount_u64,
                        __opcount_address) __OPCOUNT_CALL;
 
-/* The trip, 0 or 1, and the number of trips; then the accesses of that trip's accessors, in their order. */
-void __opcount_begin_samples(__opcount_u64, __opcount_u64) __OPCOUNT_CALL;
+/* A loop of a nest. Its first trip was sampled, then its second, and then its last. */
+struct __opcount_level {
+  __opcount_u64 __trips, __sampled;
+};
+enum { __opcount_most_levels = 6, __opcount_strip_trips = 2048 };
+/* Site, address and size. */
 void __opcount_add_sample(struct __opcount_unit*, unsigned, __opcount_address,
                           __opcount_address) __OPCOUNT_CALL;
+/* The levels, outermost first, their number, and whether an index may wrap. Not 0 if one did: every trip must
+   then be sampled, and this called again. */
+int __opcount_end_samples(const struct __opcount_level*, unsigned, int) __OPCOUNT_CALL;
+/* A strip's flags and trips, an access's bit, and the trip that was just sampled. Returns the one to sample
+   next.
+   `__opcount_strip_trips` stands for none. */
+unsigned __opcount_next_flagged(const __opcount_trip_flags*, unsigned, unsigned, unsigned) __OPCOUNT_CALL;
 
 void __opcount_allocating(struct __opcount_unit*, unsigned) __OPCOUNT_CALL;
 void __opcount_name_static(struct __opcount_unit*, unsigned, __opcount_address,

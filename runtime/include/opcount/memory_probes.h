@@ -57,6 +57,7 @@ __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offse
                                       const volatile void* __object) {
   const __opcount_address __at = (__opcount_address)__object + __offset;
   const unsigned __n = __site & ~__opcount_accessor_bit;
+  if (__site == __opcount_none) return (void*)__object;
   if (__n == __site || __opcount_phase == __opcount_live)
     __opcount_mark(__n, __at, __size);
   else if (__opcount_phase == __opcount_sampling_only)
@@ -98,63 +99,6 @@ __OPCOUNT_PROBE __T&& __opcount_touch(unsigned __site, __T&& __object) {
 #define __opcount_part(__site, __offset, __size, ...) \
   (*__opcount_through(__site, __offset, __size, &(__VA_ARGS__)))
 #define __opcount_touch __opcount_touch_as_is
-#endif
-
-/* Sweeps. Before a loop, a copy of its header counts the trips, and a second copy runs for two of them.
-   Two addresses of an affine access then give all the others. */
-
-#define __opcount_sweeps(__accesses)                     \
-  __opcount_u64 __opcount_trips = 0, __opcount_trip = 0; \
-  __opcount_address __opcount_first[__accesses + 1] __attribute__((__unused__)) = {0}
-#define __opcount_sweeping() __OPCOUNT_AT_RUN_TIME(__opcount_in_rep())
-__OPCOUNT_INLINE int __opcount_in_rep(void) { return __opcount_wanted != __opcount_no_loops; }
-#define __opcount_sampling() (__opcount_trip < __opcount_trips && __opcount_trip < 2)
-#define __opcount_sweep(__index, __site, ...)                                                  \
-  __OPCOUNT_AT_RUN_TIME(__opcount_sample(__site, &__opcount_first[__index],                    \
-                                         (__opcount_address)__OPCOUNT_ADDRESS_OF(__VA_ARGS__), \
-                                         sizeof(__VA_ARGS__), __opcount_trip, __opcount_trips))
-
-__OPCOUNT_INLINE int __opcount_sample(unsigned __site, __opcount_address* __first, __opcount_address __at,
-                                      __opcount_address __size, __opcount_u64 __trip, __opcount_u64 __trips) {
-  const __opcount_address __stride = __trip == 0 ? 0 : __at - *__first;
-  if (__trip == 0) *__first = __at;
-  if (__trip == 0 && __trips > 1) return 0;
-  if (__stride == 0)
-    __opcount_mark(__site, __at, __size);
-  else if (__stride == __size)
-    __opcount_stretch(__site, *__first, __trips * __size);
-  else
-    __opcount_strided(&__opcount_self, __site, *__first, __stride, __trips, __size);
-  return 0;
-}
-
-/* The copies call accessors too, whose own accesses are then sampled. Once an accessor is inlined in the real
-   loop, the compiler knows the phase and drops its probes. */
-
-__OPCOUNT_INLINE int __opcount_set_phase(enum __opcount_phases __phase) {
-  __opcount_phase = __phase;
-  return 0;
-}
-#define __opcount_rehearse() (void)__OPCOUNT_AT_RUN_TIME(__opcount_set_phase(__opcount_idle))
-#define __opcount_perform() (void)__OPCOUNT_AT_RUN_TIME(__opcount_set_phase(__opcount_live))
-#define __OPCOUNT_SAMPLE(__trip, __trips)                               \
-  (void)__OPCOUNT_AT_RUN_TIME(__opcount_begin_samples(__trip, __trips), \
-                              __opcount_set_phase(__opcount_sampling_only))
-#define __opcount_sample_once() __OPCOUNT_SAMPLE(0, 1)
-#define __opcount_sample_trip() __OPCOUNT_SAMPLE(__opcount_trip, __opcount_trips)
-#define __opcount_begin_swept() (void)__OPCOUNT_AT_RUN_TIME(__opcount_set_phase(__opcount_counting_only))
-#ifdef __cplusplus
-template <class __T>
-__OPCOUNT_PROBE __T __opcount_swept(__T&& __result) {
-  return __opcount_perform(), static_cast<__T&&>(__result);
-}
-#else
-#define __opcount_swept(...)                      \
-  (__extension__({                                \
-    __auto_type __opcount_result = (__VA_ARGS__); \
-    __opcount_perform();                          \
-    __opcount_result;                             \
-  }))
 #endif
 
 /* Block copies and fills. The counter sums their sizes. */

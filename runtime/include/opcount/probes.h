@@ -104,16 +104,44 @@ __OPCOUNT_PROBE int __opcount_add_tally(struct __opcount_tally* __tally) {
   struct __opcount_tally __opcount_tally_##__n \
       __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, __OPCOUNT_ZERO}
 /* A call, since the elements of a pack share a probe and may be unsequenced. */
-__OPCOUNT_INLINE int __opcount_step_tally(struct __opcount_tally* __tally) {
-  ++__tally->__steps;
+__OPCOUNT_INLINE int __opcount_step_once(__opcount_u64* __steps) {
+  ++*__steps;
   return 0;
 }
-#define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_tally(&__opcount_tally_##__n))
+#define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_once(&__opcount_tally_##__n.__steps))
 
 /* The body's own counter, which must then be added last too. */
 #define __opcount_body(__n, __steps)           \
   struct __opcount_tally __opcount_tally_##__n \
       __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, __steps}
+
+/* An innermost loop sums them in variables too, which stay in registers whatever its stores may alias. */
+#ifdef __OPTIMIZE__
+struct __opcount_summand {
+  struct __opcount_tally* __sum;
+  __opcount_u64 __steps;
+};
+__OPCOUNT_INLINE int __opcount_sum_up(const struct __opcount_summand* __summand) {
+  __summand->__sum->__steps += __summand->__steps;
+  return 0;
+}
+__OPCOUNT_PROBE int __opcount_add_summand(struct __opcount_summand* __summand) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_sum_up(__summand));
+}
+#define __opcount_loop_sum(__n)                                                    \
+  __opcount_u64 __opcount_zero_##__n __attribute__((__unused__)) = __OPCOUNT_ZERO; \
+  struct __opcount_tally __opcount_sum_##__n                                       \
+      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, 0}
+#define __opcount_loop_branch(__n)                               \
+  struct __opcount_summand __opcount_tally_##__n __attribute__(( \
+      __cleanup__(__opcount_add_summand), __unused__)) = {&__opcount_sum_##__n, __opcount_zero_##__n}
+#define __opcount_loop_body(__n) \
+  (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_once(&__opcount_sum_##__n.__steps))
+#else
+#define __opcount_loop_sum(__n) (void)0
+#define __opcount_loop_branch __opcount_branch
+#define __opcount_loop_body __opcount_hit
+#endif
 
 /* Not constexpr, so that Clang does not take an arm of `?:` for a constant and run it whatever the test. */
 __OPCOUNT_INLINE int __opcount_no_constant(void) { return 0; }
@@ -222,6 +250,7 @@ __OPCOUNT_INLINE void __opcount_leave_task(unsigned* __scope) {
 #define __opcount_not_a_call
 
 #include "memory_probes.h"
+#include "sweep_probes.h"
 #ifdef __cplusplus
 #include "template_probes.h"
 #endif

@@ -1,0 +1,184 @@
+/* Part of probes.h: the probes that stand outside a loop, for the accesses that are affine in it. */
+#pragma GCC system_header
+
+#define __opcount_sweeping() __OPCOUNT_AT_RUN_TIME(__opcount_in_rep())
+__OPCOUNT_INLINE int __opcount_in_rep(void) { return __opcount_wanted != __opcount_no_loops; }
+
+/* Before a nest, copies of each loop's header count its trips, and then run `__points` of them. */
+
+#define __opcount_nest(__depth, __points)                                                  \
+  struct __opcount_level __opcount_levels[__depth] __attribute__((__unused__)) = {{0, 0}}; \
+  __opcount_u64 __opcount_points = __points
+#define __opcount_begin_level(__n) (__opcount_levels[__n].__trips = __opcount_levels[__n].__sampled = 0)
+#define __opcount_count_trip(__n) ++__opcount_levels[__n].__trips
+#define __opcount_sampling(__n)                                       \
+  (__opcount_levels[__n].__sampled < __opcount_levels[__n].__trips && \
+   __opcount_levels[__n].__sampled < __opcount_points)
+#define __opcount_sampled(__n) ++__opcount_levels[__n].__sampled
+#define __opcount_is_at_last(__n) (__opcount_points == 3 && __opcount_levels[__n].__sampled == 2)
+/* A range-for cannot jump to its last trip, and has no index that could wrap. */
+#define __opcount_sampling_elements(__n) (__opcount_sampling(__n) && !__opcount_is_at_last(__n))
+#define __opcount_sample(__site, ...)                \
+  (void)__OPCOUNT_AT_RUN_TIME(__opcount_take_sample( \
+      __site, (__opcount_address)__OPCOUNT_ADDRESS_OF(__VA_ARGS__), sizeof(__VA_ARGS__)))
+__OPCOUNT_INLINE int __opcount_take_sample(unsigned __site, __opcount_address __at,
+                                           __opcount_address __size) {
+  __opcount_add_sample(&__opcount_self, __site, __at, __size);
+  return 0;
+}
+#define __opcount_must_repeat(__depth)                                                               \
+  (__OPCOUNT_AT_RUN_TIME(__opcount_end_samples(__opcount_levels, __depth, __opcount_points == 3)) && \
+   (__opcount_points = ~(__opcount_u64)0) != 0)
+#define __opcount_end_single_samples() (void)__OPCOUNT_AT_RUN_TIME(__opcount_end_samples(0, 0, 0))
+
+/* A single loop may be short, as a sparse row is, and mostly goes on where it left off. That needs no call.
+ */
+
+__OPCOUNT_INLINE int __opcount_mark_again(unsigned __site, __opcount_address __at, __opcount_address __size) {
+  if ((__opcount_spot)(__at + __size) != __opcount_cursors[__site].__end)
+    __opcount_mark(__site, __at, __size);
+  return 0;
+}
+#define __opcount_constant(__site, ...)             \
+  (void)__OPCOUNT_AT_RUN_TIME(__opcount_mark_again( \
+      __site, (__opcount_address)__OPCOUNT_ADDRESS_OF(__VA_ARGS__), sizeof(__VA_ARGS__)))
+
+#define __opcount_firsts(__accesses) \
+  __opcount_address __opcount_first[__accesses] __attribute__((__unused__)) = {0}
+#define __opcount_sweep(__index, __site, ...)                                                  \
+  (void)__OPCOUNT_AT_RUN_TIME(__opcount_sweep_row(                                             \
+      __site, &__opcount_first[__index], (__opcount_address)__OPCOUNT_ADDRESS_OF(__VA_ARGS__), \
+      sizeof(__VA_ARGS__), __opcount_levels[0].__sampled, __opcount_levels[0].__trips))
+
+__OPCOUNT_INLINE int __opcount_sweep_row(unsigned __site, __opcount_address* __first, __opcount_address __at,
+                                         __opcount_address __size, __opcount_u64 __trip,
+                                         __opcount_u64 __trips) {
+  const __opcount_address __stride = __trip == 0 ? 0 : __at - *__first;
+  if (__trip == 0) *__first = __at;
+  if (__trip == 0 && __trips > 1) return 0;
+  if (__stride == 0)
+    __opcount_mark_again(__site, __at, __size);
+  else if (__stride == __size)
+    __opcount_stretch(__site, *__first, __trips * __size);
+  else
+    __opcount_strided(&__opcount_self, __site, *__first, __stride, __trips, __size);
+  return 0;
+}
+
+/* The copies call accessors too, whose own accesses are then sampled. Once an accessor is inlined in the real
+   loop, the compiler knows the phase and drops its probes. */
+
+__OPCOUNT_INLINE int __opcount_set_phase(enum __opcount_phases __phase) {
+  __opcount_phase = __phase;
+  return 0;
+}
+#define __OPCOUNT_PHASE(...) (void)__OPCOUNT_AT_RUN_TIME(__opcount_set_phase(__VA_ARGS__))
+#define __opcount_rehearse() __OPCOUNT_PHASE(__opcount_idle)
+#define __opcount_perform() __OPCOUNT_PHASE(__opcount_live)
+#define __opcount_sample_accessor(...) \
+  (__OPCOUNT_PHASE(__opcount_sampling_only), (void)(__VA_ARGS__), __opcount_rehearse())
+#define __opcount_begin_swept(__is_swept) \
+  __OPCOUNT_PHASE(__is_swept ? __opcount_counting_only : __opcount_live)
+#ifdef __cplusplus
+template <class __T>
+__OPCOUNT_PROBE __T __opcount_swept(__T&& __result) {
+  return __opcount_perform(), static_cast<__T&&>(__result);
+}
+#else
+#define __opcount_swept(...)                      \
+  (__extension__({                                \
+    __auto_type __opcount_result = (__VA_ARGS__); \
+    __opcount_perform();                          \
+    __opcount_result;                             \
+  }))
+#endif
+
+/* A function with side effects, such as the lambda of a forall, is sampled by a prologue that then returns.
+   A function without that prologue would run twice. So the unit's own copy must be the one that is called,
+   and the compiler must have taken no #if branch that the tool did not read. */
+
+#define __opcount_inlined __attribute__((__always_inline__))
+#ifndef __cplusplus
+#define __opcount_read_all __OPCOUNT_JOIN(__opcount_read_all_, __OPCOUNT_TAG)
+#endif
+/* Defined at the end of the unit. */
+__OPCOUNT_INLINE int __opcount_read_all(void);
+
+__OPCOUNT_INLINE int __opcount_set_offer(enum __opcount_offers __offer) {
+  const enum __opcount_offers __earlier = __opcount_offered;
+  __opcount_offered = __offer;
+  return __earlier;
+}
+#define __opcount_take_offer()                      \
+  int __opcount_offer __attribute__((__unused__)) = \
+      __OPCOUNT_AT_RUN_TIME(__opcount_set_offer(__opcount_no_offer))
+#define __opcount_is_sampled (__opcount_offer == __opcount_sample_and_return)
+#define __opcount_is_swept (__opcount_offer == __opcount_run_swept)
+#define __opcount_unless_swept(__site) (__opcount_is_swept ? __opcount_none : __site)
+#define __opcount_sample_call(...)                                                                          \
+  if (__OPCOUNT_AT_RUN_TIME(__opcount_read_all() && (__opcount_set_offer(__opcount_sample_and_return), 1))) \
+  (void)(__VA_ARGS__)
+#define __opcount_begin_call(__is_swept) \
+  (void)__OPCOUNT_AT_RUN_TIME(           \
+      __opcount_set_offer(__is_swept&& __opcount_read_all() ? __opcount_run_swept : __opcount_no_offer))
+
+/* A loop whose affine accesses are conditional runs in strips. Each trip stores a bit for each such access,
+   with no branch. After the strip, the first and the last trip with a bit give that access's addresses. */
+
+#ifndef __cplusplus
+#define __opcount_flags __OPCOUNT_JOIN(__opcount_flags_, __OPCOUNT_TAG)
+#endif
+#ifdef __OPCOUNT_HAS_STRIPS
+__OPCOUNT_OWN __thread __opcount_trip_flags __opcount_flags[__opcount_strip_trips];
+
+struct __opcount_trip {
+  __opcount_u64 __index;
+  unsigned short __bits;
+};
+__OPCOUNT_INLINE int __opcount_store_flags(const struct __opcount_trip* __trip) {
+  __opcount_flags[__trip->__index] = (__opcount_trip_flags)__trip->__bits;
+  return 0;
+}
+__OPCOUNT_PROBE int __opcount_end_trip(struct __opcount_trip* __trip) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_store_flags(__trip));
+}
+__OPCOUNT_INLINE int __opcount_set_bit(struct __opcount_trip* __trip, unsigned __bit) {
+  __trip->__bits |= 1u << __bit;
+  return 0;
+}
+__OPCOUNT_INLINE unsigned __opcount_flagged_after(unsigned __trips, unsigned __bit, unsigned __previous) {
+  return __opcount_in_rep() ? __opcount_next_flagged(__opcount_flags, __trips, __bit, __previous)
+                            : (unsigned)__opcount_strip_trips;
+}
+#endif
+
+#define __opcount_strips() \
+  __opcount_u64 __opcount_left = 0, __opcount_strip = 0, __opcount_index = 0, __opcount_from = 0
+#define __opcount_next_strip(__variable)                                                               \
+  (__opcount_strip =                                                                                   \
+       __opcount_left < __opcount_strip_trips ? __opcount_left : (__opcount_u64)__opcount_strip_trips, \
+   __opcount_left -= __opcount_strip, __opcount_from = (__opcount_u64)__variable, __opcount_strip != 0)
+#define __opcount_strip_loop(...) \
+  for (__opcount_index = 0; __opcount_index < __opcount_strip; ++__opcount_index, __VA_ARGS__)
+#define __opcount_flags_of_trip()           \
+  struct __opcount_trip __opcount_this_trip \
+      __attribute__((__cleanup__(__opcount_end_trip), __unused__)) = {__opcount_index, 0}
+#define __opcount_flag_bit(__bit) (void)__OPCOUNT_AT_RUN_TIME(__opcount_set_bit(&__opcount_this_trip, __bit))
+#ifdef __cplusplus
+#define __opcount_flagged(__bit, ...) (__opcount_flag_bit(__bit), __VA_ARGS__)
+#else
+#define __opcount_flagged(__bit, ...) (*(__opcount_flag_bit(__bit), &(__VA_ARGS__)))
+#endif
+#define __opcount_each_flagged(__bit)                                    \
+  for (__opcount_index = __opcount_strip_trips;                          \
+       __OPCOUNT_AT_RUN_TIME((__opcount_index = __opcount_flagged_after( \
+                                  __opcount_strip, __bit, __opcount_index)) != __opcount_strip_trips);)
+/* The variable as it was on that trip. */
+#define __opcount_go_to_trip(__variable)                                                                \
+  __typeof__(__variable) __opcount_then =                                                               \
+                             (__typeof__(__variable))(__opcount_from +                                  \
+                                                      __opcount_index *                                 \
+                                                          ((__INT64_TYPE__)((__opcount_u64)__variable - \
+                                                                            __opcount_from) /           \
+                                                           (__INT64_TYPE__)__opcount_strip)),           \
+                         __variable __attribute__((__unused__)) = __opcount_then

@@ -1,0 +1,43 @@
+// The accesses that need no probe inside their loop, since they are affine in it.
+#pragma once
+#include <map>
+#include <set>
+
+#include "plan/source.h"
+
+namespace opcount {
+
+/// What a copy of some statements must evaluate to sample them.
+struct Regular {
+  std::set<TokenRange> locals;  ///< Declarations that are harmless to repeat.
+  std::set<TokenRange> accesses;
+  std::set<TokenRange> accessor_calls;  ///< Whose own accesses are as regular.
+  std::set<TokenRange> callee_calls;    ///< To the functions of `Callees`.
+
+  bool has_samples() const { return !accesses.empty() || !accessor_calls.empty() || !callee_calls.empty(); }
+  bool has_samples_of(const Regular& other) const;
+  void keep_common(const Regular& other);
+};
+
+/// What can be marked before one loop, or after each of its strips.
+struct Sweeps {
+  /// Made on every trip, and affine in all the loops on the way there. By the header of this loop, or of one
+  /// inside it whose trips are always the same.
+  std::map<TokenRange, Regular> bodies;
+  Regular condition;                          ///< The same on every trip.
+  std::map<TokenRange, Regular> conditional;  ///< Made on some trips: one access or call each, by its tokens.
+  bool may_wrap = false;                      ///< An index is affine only modulo 2^32.
+  bool calls_accessors = false;               ///< A copy may.
+
+  /// For another instantiation.
+  void keep_common(const Sweeps& other);
+};
+
+/// A function with side effects that a loop calls on every trip, and that samples itself when asked.
+struct Callee {
+  Regular regular;  ///< In every call that asks.
+  bool returns_this = false;
+};
+using Callees = std::map<TokenRange, Callee>;  ///< By their bodies.
+
+}  // namespace opcount

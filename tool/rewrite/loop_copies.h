@@ -1,0 +1,52 @@
+// The text of the copies that sample a loop's accesses. sweep_probes.h has the macros that it uses.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "plan/plan.h"
+#include "rewrite/speller.h"
+
+namespace opcount {
+
+struct Sample {
+  enum class Kind { Access, Element, AccessorCall, CalleeCall };
+
+  Kind kind;
+  TokenRange range;
+  unsigned site = none;  ///< Of an access or an element.
+};
+using Samples = std::vector<Sample>;
+
+/// Loops inside one another, outermost first, and the samples of the last one's body.
+struct Nest {
+  std::vector<const Loop*> loops;
+  Samples samples;
+};
+
+class LoopCopies {
+ public:
+  explicit LoopCopies(const Speller& speller) : speller_(speller) {}
+
+  /// Goes before the first loop of the nest.
+  std::string of_nest(const Nest& nest) const;
+  /// Goes before the loop, for what its test reads on every trip.
+  std::string of_condition(const Loop& loop, const Samples& samples) const;
+  /// Goes before a loop that runs in strips, to count its trips.
+  std::string of_trips(const Loop& loop) const;
+  /// Goes after each strip, for one conditional access or call.
+  std::string of_flagged(const Loop& loop, unsigned bit, const Samples& samples) const;
+  /// The samples with the locals that they need, in their order in the source.
+  std::string of_statements(const Regular& regular, const Samples& samples, bool sweeps_rows = false) const;
+
+ private:
+  std::string level(const Nest& nest, std::size_t index) const;
+  std::string start(const Loop& loop) const;
+  std::string sample(const Sample& sample, const std::string& probe) const;
+
+  const Speller& speller_;
+};
+
+/// Declares the loop's variable again, since a copy of a header must not change the program's.
+std::string own_variable(const Loop& loop);
+
+}  // namespace opcount
