@@ -20,7 +20,11 @@ std::optional<Inlining> inlining_of(const FunctionDecl& function, const Unit& un
       written->isVariadic() || (is_lambda && unit.source.text_of(token) != ")") ||
       unit.source.text_of(token) == "[")
     return std::nullopt;
-  return Inlining{token, is_lambda, is_lambda || written->isInlined()};
+  unsigned last = token;
+  while (is_lambda && llvm::is_contained({"mutable", "constexpr", "noexcept"}, unit.source.text_of(last + 1)))
+    ++last;
+  if (is_lambda && !llvm::is_contained({"{", "->"}, unit.source.text_of(last + 1))) return std::nullopt;
+  return Inlining{token, last, is_lambda, is_lambda || written->isInlined()};
 }
 
 }  // namespace opcount

@@ -191,7 +191,8 @@ struct Function {
 
 /// How a function can be told to be inlined.
 struct Inlining {
-  unsigned token;  ///< An attribute can go before it or, in a lambda, after it.
+  unsigned token;           ///< An attribute can go before it or, in a lambda, after it.
+  unsigned last_specifier;  ///< Of a lambda: GCC wants the attribute after `mutable` and its kin.
   bool is_lambda, is_inline;
 };
 

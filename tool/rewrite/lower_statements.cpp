@@ -137,15 +137,21 @@ void Lowering::root(const Root& root) {
 void Lowering::force_inlining(const Root& root, bool has_sites) {
   constexpr unsigned most_tokens = 120;
   if (!root.inlining || !may_force_inlining_) return;
-  const auto [token, is_lambda, is_inline] = *root.inlining;
+  const auto [token, last_specifier, is_lambda, is_inline] = *root.inlining;
   const bool is_small = is_inline && has_sites && root.node.is_short_body.value_or(false) &&
                         root.node.range.last - root.node.range.first <= most_tokens;
   if (!callee_ && !is_small) return;
   const std::string attribute = !callee_    ? "__opcount_small"
                                 : is_inline ? "__opcount_inlined"
                                             : "__inline__ __opcount_inlined";
-  add_edit({token, token}, is_lambda ? "" : attribute + " ", is_lambda ? " " + attribute : "",
-           /*is_statement=*/false);
+  if (last_specifier == token) {
+    add_edit({token, token}, is_lambda ? "" : attribute + " ", is_lambda ? " " + attribute : "",
+             /*is_statement=*/false);
+  } else {
+    add_edit({token, token}, "", " __opcount_for_clang(" + attribute + ")", /*is_statement=*/false);
+    add_edit({last_specifier, last_specifier}, "", " __opcount_for_gcc(" + attribute + ")",
+             /*is_statement=*/false);
+  }
 }
 
 Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::string& first_probes) {

@@ -14,6 +14,14 @@
 #define __opcount_small
 #endif
 
+#ifdef __clang__
+#define __opcount_for_clang(__attribute) __attribute
+#define __opcount_for_gcc(__attribute)
+#else
+#define __opcount_for_clang(__attribute)
+#define __opcount_for_gcc(__attribute) __attribute
+#endif
+
 /* Accesses, one at a time. Most extend the site's run or fall in its window, and need no call. */
 
 __OPCOUNT_INLINE void __opcount_leave_run(unsigned __site, __opcount_address __at, __opcount_address __size) {

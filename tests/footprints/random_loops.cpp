@@ -1,0 +1,256 @@
+#include "tests/footprints/random_loops.h"
+
+#include <random>
+#include <vector>
+
+namespace opcount::test {
+namespace {
+
+using Text = std::string;
+
+// Indices start from the middle of an array, and never leave it. Any 32-bit index lies in `wide`.
+constexpr const char* prelude = R"(#include <sys/mman.h>
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+constexpr int size = 200000;
+struct Point {
+  double x, y;
+  Point& operator+=(const Point& other) { x += other.x; y += other.y; return *this; }
+  void shift(double by) { if (x > 3) return; y += by; }
+};
+inline Point halved(const Point& p) { return {p.x / 2, p.y / 2}; }
+struct View {
+  double* data;
+  long row;
+  unsigned narrow;
+  double& operator()(long i, long j) const { return data[i * row + j]; }
+  double& at(unsigned i) const { return data[i + narrow]; }
+  long extent() const { return row; }
+};
+struct Adder {
+  double* to;
+  int calls;
+  void operator()(long i) const { to[i] += 1; }
+  void count(long i) { to[i + ++calls % 3] += 1; }
+};
+static void bump(double* p, long i, long far) { const long at = i + 1; p[at] += p[i]; i = far; p[i] += 1; }
+template <class F> inline void forward(const F& f, long i) { f(i); }
+std::vector<double> a(size), sink(size), few(5);
+std::vector<float> f(size);
+std::vector<int> ints(size), noise(size);
+std::vector<Point> points(size);
+static short shorts[size];
+const unsigned char* wide;
+int bound = 3;
+double total;
+)";
+
+class Writer {
+ public:
+  explicit Writer(unsigned seed) : random_(seed) {}
+
+  Text kernel(const Text& name) {
+    is_parallel_ = one_in(5);
+    indices_ = {"n"};
+    has_long_loop_ = false;
+    const Text nest = is_parallel_ ? team_loop() : loop(between(1, 3));
+    return "// opcount: kernel " + name + "\n[[gnu::noinline]] void " + name +
+           "(double* p, const int* q, int n, const View& v) {\n" +
+           R"(  [[maybe_unused]] int outer = 0, moved = 0;
+  [[maybe_unused]] double sum = 0;
+  [[maybe_unused]] Adder adder{p, 0};
+  [[maybe_unused]] const auto by_value = [=](long i) { p[i] += q[i + n]; if (q[i] > 5) p[i - 9] = 1; };
+  [[maybe_unused]] const auto by_name = [&](auto i) { v(1, i) += p[i + moved] / 4; };
+  [[maybe_unused]] auto drifting = [=](long i) mutable { p[i + moved] += 1; moved = (moved + 1) % 7; };
+  [[maybe_unused]] const auto peek = [&](long i) { return p[i + outer]; };
+  (void)q, (void)n, (void)v;
+)" + nest +
+           "  total += " + (is_parallel_ ? "0" : "sum") + ";\n}\n";
+  }
+  bool is_parallel() const { return is_parallel_; }
+
+ private:
+  long between(long least, long most) { return least + static_cast<long>(random_() % (most - least + 1)); }
+  bool one_in(long cases) { return between(1, cases) == 1; }
+  Text number(long least, long most) { return std::to_string(between(least, most)); }
+  Text any(const std::vector<Text>& choices) { return choices[between(0, choices.size() - 1)]; }
+  Text new_name() { return "i" + std::to_string(++names_); }
+
+  /// The latest index may be large.
+  Text index() {
+    Text text = any({"100000", "100000", "100000L", "100000u"});
+    for (const Text& name : indices_) {
+      if (one_in(4)) continue;
+      const bool is_large = has_long_loop_ && name == long_index_;
+      text += any({" + ", " + ", " - "}) +
+              (one_in(2) ? "" : (is_large || one_in(2) ? number(2, 3) : number(4, 200)) + " * ") + name;
+    }
+    if (one_in(8))
+      text += " + " + any({"moved", "bound", "ints[7] % 3", "noise[" + indices_.back() + "]",
+                           indices_.back() + " % 3", indices_.front() + " * " + indices_.back()});
+    return text;
+  }
+
+  Text element() {
+    const Text at = index();
+    return any({"p[" + at + "]", "p[" + at + "]", "f[" + at + "]", "shorts[" + at + "]",
+                "points[" + at + "].y", "v(" + any({"0", "n"}) + ", " + at + ")", "v.at(" + at + ")",
+                "*(p + (" + at + "))"});
+  }
+
+  Text value() {
+    const Text wrapping = any({"4294967290u + ", "3u - ", "2147483645u + "}) + "unsigned(" + any(indices_) +
+                          ") * " + any({"1u", "1u", "3u", "1073741824u"}) + " + unsigned(" + any(indices_) +
+                          ")";
+    return any({element(), element(), "q[" + index() + "]", "wide[" + wrapping + "]",
+                "(wide + 2147483648L)[int(" + wrapping + ")]", "peek(" + index() + ")",
+                "(" + condition() + " ? " + element() + " + 1.0 : " + element() + " + 2.0)"});
+  }
+
+  Text condition() {
+    const Text last = "long(" + indices_.back() + ")";
+    const Text test = any({"q[" + index() + "] > " + number(0, 9), last + " > " + number(0, 3),
+                           last + " % 3 == 0", last + " == 2050", "n > 2"});
+    return one_in(6) ? test + " && q[" + index() + "] > 1" : test;
+  }
+
+  Text call() {
+    const Text at = index();
+    if (is_parallel_) return any({"by_value(" + at + ");", "adder(" + at + ");"});
+    return any({"by_value(" + at + ");", "by_name(" + at + ");", "drifting(" + at + ");",
+                "adder(" + at + ");", "adder.count(" + at + ");", "bump(p, " + at + ", q[" + index() + "]);",
+                "forward(by_value, " + at + ");", "points[" + at + "].shift(" + element() + ");",
+                "points[" + at + "] += halved(points[" + index() + "]);"});
+  }
+
+  Text statement(long depth, bool is_in_team_loop) {
+    const long kind = between(0, 15);
+    if (kind < 3 && depth > 0) return loop(depth);
+    if (kind < 6) return element() + " = " + value() + " > 1;\n";
+    if (kind < 8) return "sum += " + value() + ";\n";
+    if (kind < 10) return call() + "\n";
+    if (kind < 13)
+      return "if (" + condition() + ") " + block(0, is_in_team_loop, 2) +
+             (one_in(2) ? "else " + block(0, is_in_team_loop, 2) : "");
+    if (kind == 13)
+      return "if (" + condition() + ") " + (is_in_team_loop || !one_in(4) ? "continue" : "break") + ";\n";
+    if (kind == 14 && !is_parallel_)
+      return any({"moved = (moved + 1) % 5;", "bound = 2 + q[9] % 2;", "++ints[7];"}) + "\n";
+    return element() + " = 1;\n";
+  }
+
+  Text block(long depth, bool is_in_team_loop, long most_statements) {
+    const std::size_t visible = indices_.size();
+    Text text = "{\n";
+    if (depth > 0 && !one_in(3)) text += loop(depth);
+    for (long left = between(text.size() == 2, most_statements); left > 0; --left) {
+      if (indices_.size() < 6 && one_in(6)) {
+        const Text name = new_name();
+        text += "[[maybe_unused]] " + any({"const ", ""}) + any({"int ", "long ", "unsigned "}) + name +
+                " = " + indices_[std::min<std::size_t>(1, indices_.size() - 1)] + " % 9 + " + number(0, 3) +
+                ";\n";
+        indices_.push_back(name);
+      }
+      text += one_in(8) ? "{\n" + alias() + "}\n" : statement(depth, is_in_team_loop);
+    }
+    if (one_in(4)) text += alias();
+    indices_.resize(visible);
+    return text + "}\n";
+  }
+
+  /// An access through a local index, pointer or reference.
+  Text alias() {
+    const Text name = new_name(), at = index();
+    return any({"const int " + name + " = " + at + ";\np[" + name + " + 1] = p[" + name + "];\n",
+                "double* " + name + " = p + (" + at + ");\n" + name + "[2] = 1;\n",
+                "Point& " + name + " = points[" + at + "];\nif (" + condition() + ") " + name +
+                    ".x = " + name + ".y;\n"});
+  }
+
+  Text header(const Text& name, const Text& type, bool may_be_long, bool is_canonical) {
+    Text end = any({number(0, 9), "n", "n + 2", "std::min(n, 4)", is_canonical ? "7" : "bound",
+                    is_canonical ? "n" : "v.extent()"});
+    if (!is_canonical && one_in(6)) end = indices_.back() + " % 5";
+    if (may_be_long && one_in(2)) {
+      end = any({"70", "2048", "2100", "4200"});
+      has_long_loop_ = true;
+      long_index_ = name;
+    }
+    end = "(" + (type.empty() ? "int" : type) + ")(" + end + ")";
+    const Text start = "for (" + type + " " + name + " = ";
+    return any({start + number(0, 2) + "; " + name + " < " + end + "; ++" + name + ") ",
+                start + "0; " + name + " < " + end + "; " + name + "++) ",
+                start + "1; " + name + " <= " + end + "; " + name + " += " + number(1, 3) + ") ",
+                start + end + "; " + name + " > 0; --" + name + ") "});
+  }
+
+  Text loop(long depth) {
+    if (!is_parallel_ && one_in(8)) {
+      const Text name = new_name();
+      return one_in(2) ? "for (double& " + name + " : few) {\n" + name + " += 1;\n" +
+                             block(depth - 1, false, 1) + "}\n"
+                       : "for (double " + name + " : few) {\nsum += " + name + ";\n" +
+                             statement(depth - 1, false) + "}\n";
+    }
+    const bool is_outer = !is_parallel_ && !uses_outer_ && one_in(5), had_long_loop = has_long_loop_;
+    const Text name = is_outer ? "outer" : new_name();
+    const Text text = header(name, is_outer ? "" : any({"int", "int", "long", "unsigned", "std::size_t"}),
+                             depth == 1 && !has_long_loop_, false);
+    uses_outer_ |= is_outer;
+    indices_.push_back(name);
+    const Text body = block(depth - 1, false, 3);
+    indices_.pop_back();
+    uses_outer_ &= !is_outer;
+    has_long_loop_ = had_long_loop;
+    return text + body;
+  }
+
+  Text team_loop() {
+    const bool collapses = one_in(3), shares = one_in(2);
+    const Text clauses = Text(collapses ? " collapse(2)" : "") +
+                         any({"", " schedule(dynamic)", " firstprivate(moved)"}) + " reduction(+ : sum)\n";
+    Text text =
+        shares ? "#pragma omp parallel\n{\n#pragma omp for" + clauses : "#pragma omp parallel for" + clauses;
+    for (int level = 0; level <= collapses; ++level) {
+      const Text name = new_name();
+      text += header(name, any({"int", "long", "unsigned"}), false, true);
+      indices_.push_back(name);
+    }
+    return text + block(between(0, 1), true, 3) + (shares ? "}\n" : "");
+  }
+
+  std::mt19937 random_;
+  std::vector<Text> indices_;  ///< In scope; none is negative.
+  Text long_index_;
+  unsigned names_ = 0;
+  bool is_parallel_ = false, has_long_loop_ = false, uses_outer_ = false;
+};
+
+}  // namespace
+
+Text random_loops(unsigned seed, unsigned kernels) {
+  Writer writer(seed);
+  Text text = prelude, serial, parallel;
+  for (unsigned kernel = 0; kernel < kernels; ++kernel) {
+    const Text name = "kernel" + std::to_string(kernel);
+    text += writer.kernel(name);
+    (writer.is_parallel() ? parallel : serial) +=
+        "    " + name + "(a.data(), noise.data(), n, {a.data(), 6, 2});\n";
+  }
+  // The threads race for their values, so they run after the checksum.
+  return text + R"(int main() {
+  wide = (const unsigned char*)mmap(nullptr, 1UL << 32, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  for (unsigned i = 0, state = 1; i < size; ++i) noise[i] = (state = state * 1664525 + 1013904223) / 65536 % 10;
+  for (int n : {0, 1, 5}) {
+)" + serial +
+         R"(  }
+  for (int i = 0; i < size; ++i) total += a[i] + f[i] + shorts[i] + points[i].x + points[i].y;
+  std::printf("%a\n", total);
+  for (int n : {0, 1, 5}) {
+    (void)n;
+)" + parallel +
+         "  }\n}\n";
+}
+
+}  // namespace opcount::test

@@ -1,0 +1,79 @@
+// The shortcuts that make counting fast must change no count and no result.
+#include <nlohmann/json.hpp>
+
+#include "tests/footprints/random_loops.h"
+#include "tests/support/matchers.h"
+
+namespace opcount::test {
+namespace {
+
+class Shortcuts : public testing::Test, public Workspace {
+ protected:
+  /// The counts, less what differs from run to run, and the program's output.
+  nlohmann::json counted(const std::string& options, const std::string& compiler) const {
+    must("count-instrument cc --strict " + options + " -- " + compiler +
+         " -std=c++17 -fopenmp -Wall -Wextra -Werror main.cpp");
+    const std::string output = must("OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./a.out");
+    nlohmann::json counts = nlohmann::json::parse(read("counts.json"));
+    for (nlohmann::json& kernel : counts.at("kernels")) {
+      kernel.erase("nanoseconds");
+      kernel.erase("threads");
+    }
+    return {{"output", output}, {"kernels", counts["kernels"]}, {"files", counts["files"]}};
+  }
+
+  void expect_no_difference(const std::string& compiler) const {
+    const nlohmann::json probed = counted("--no-sweeps", "clang++-22 -O0");
+    EXPECT_EQ(nlohmann::json::diff(probed, counted("", compiler)).dump().substr(0, 1000), "[]") << compiler;
+  }
+};
+
+TEST_F(Shortcuts, ChangeNothingInRandomLoops) {
+  const char* wanted = std::getenv("OPCOUNT_SEEDS");
+  const std::array compilers = {"g++ -O2", "clang++-22 -O1", "g++ -O0"};
+  for (unsigned seed = 0, seeds = wanted ? std::stoi(wanted) : 2; seed < seeds && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    write("main.cpp", random_loops(seed, 24));
+    expect_no_difference(compilers[seed % compilers.size()]);
+  }
+}
+
+// After its first reps, a small kernel's footprints are remembered and not measured.
+TEST_F(Shortcuts, ChangeNothingInShortRepsThatMove) {
+  write("main.cpp", R"(#include <cstdio>
+#include <cstdlib>
+#include <random>
+// opcount: kernel pair
+void pair(double* y, const double* x, const int* at, int n, int launches) {
+  y[0] += 1;
+  // opcount: steps
+  for (int launch = 0; launch < launches; ++launch)
+    for (int i = 0; i < n; ++i) y[i] = x[i] + x[at[i]] > 0;
+}
+double fixed[300];
+int main() {
+  std::mt19937 random(1);
+  double local[300] = {}, *heap[2] = {new double[300](), new double[300]()};
+  int near[100] = {}, far[100];
+  for (int& each : far) each = random() % 100;
+  int to = 0, from = 1, n = 5, launches = 1, *at = near;
+  for (int rep = 0; rep < 20000; ++rep) {
+    switch (random() % 60) {
+      case 0: to = random() % 4; break;
+      case 1: from = random() % 4; break;
+      case 2: n = random() % 4 * 30; break;
+      case 3: launches = random() % 4 == 0 ? 11 : random() % 3; break;
+      case 4: at = random() % 4 == 0 ? far : near; break;
+      case 5: delete[] heap[0], heap[0] = new double[300](); break;
+    }
+    double* const arrays[] = {heap[0], heap[1], local, fixed};
+    pair(arrays[to] + random() % 2 * 20, arrays[from] + random() % 3 * 20, at, n, launches);
+  }
+  std::printf("%g\n", local[0]);
+  delete[] heap[0], delete[] heap[1];
+})");
+  expect_no_difference("g++ -O2");
+}
+
+}  // namespace
+}  // namespace opcount::test
