@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "render/text.h"
 #include "resources/resources.h"
+#include "support/console.h"
 #include "support/error.h"
 
 namespace opcount {
@@ -33,7 +34,7 @@ void show_resources(const Request& request, const std::vector<std::string>& flag
     write_text(
         before ? compose_changes(*before, kernels, request.block) : compose_resources(kernels, request.block),
         std::cout);
-  if (!std::cout.flush()) throw InputError("cannot write to the standard output");
+  flush_output();
 }
 
 }  // namespace

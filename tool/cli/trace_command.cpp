@@ -5,10 +5,10 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/raw_os_ostream.h"
-#include "profile/printable.h"
+#include "support/console.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "trace/decode.h"
 #include "trace/listing.h"
 #include "trace/study.h"
@@ -58,25 +58,9 @@ Questions questions_of(const TraceRequest& request) {
 }
 
 void export_chrome_trace(Archive& archive, const Scope& scope, const TraceRequest& request) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(request.input, request.chrome, missing))
+  if (is_same_file(request.input, request.chrome))
     throw InputError("--chrome would overwrite the trace " + request.input);
-  llvm::Error failure = llvm::writeToOutput(request.chrome, [&](llvm::raw_ostream& out) -> llvm::Error {
-    std::string fault;
-    try {
-      write_chrome_trace(archive, scope, out);
-    } catch (const InputError& error) {
-      fault = error.what();
-    }
-    // LLVM removes its temporary file only if it is told of a fault, and aborts on a write that fails later.
-    out.flush();
-    if (auto* file = dynamic_cast<llvm::raw_fd_ostream*>(&out); file && file->has_error()) {
-      fault = "cannot write " + request.chrome + ": " + file->error().message();
-      file->clear_error();
-    }
-    return fault.empty() ? llvm::Error::success() : llvm::createStringError(fault);
-  });
-  if (failure) throw InputError("--chrome: " + llvm::toString(std::move(failure)));
+  write_file(request.chrome, [&](llvm::raw_ostream& out) { write_chrome_trace(archive, scope, out); });
 }
 
 void run_trace(const TraceRequest& request) {
@@ -92,9 +76,8 @@ void run_trace(const TraceRequest& request) {
     study.emplace(archive, questions);
     request.json ? write_json(*study, std::cout) : write_text(*study, request.top, std::cout);
   }
-  if (!std::cout.flush()) throw InputError("cannot write to the standard output");
-  for (const std::string& text : study ? study->warnings : archive.warnings)
-    std::cerr << "count-instrument: warning: " << printable(text) << '\n';
+  flush_output();
+  warn_of_each(study ? study->warnings : archive.warnings);
 }
 
 }  // namespace

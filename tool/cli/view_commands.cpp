@@ -11,7 +11,6 @@
 #include "html/page.h"
 #include "llvm/ADT/StringExtras.h"
 #include "profile/merge.h"
-#include "profile/printable.h"
 #include "profile/read.h"
 #include "profile/write.h"
 #include "render/annotate.h"
@@ -21,6 +20,7 @@
 #include "render/markdown.h"
 #include "render/text.h"
 #include "resources/resources.h"
+#include "support/console.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "trace/format.h"
@@ -31,17 +31,15 @@ namespace {
 
 constexpr int exit_comparison_failed = 1;
 
-void warn(const std::vector<std::string>& warnings) {
-  for (const std::string& text : warnings)
-    std::cerr << "count-instrument: warning: " << printable(text) << '\n';
-}
-
 void warn_if_incomplete(const Profile& profile) {
-  if (!profile.complete) warn({"the counts are incomplete: a signal ended the run"});
+  if (!profile.complete) warn("the counts are incomplete: a signal ended the run");
 }
 
-void flush_output() {
-  if (!std::cout.flush()) throw InputError("cannot write the report to the standard output");
+/// A slip such as `-o solver.cpp` would cost the user a source.
+void refuse_to_overwrite_sources(const Profile& profile, const PathMap& moved, const std::string& output) {
+  for (const FileCounts& file : profile.files)
+    if (is_same_file(moved(file.path), output))
+      throw InputError("the output " + output + " would overwrite a source that was counted");
 }
 
 void show(const document::Document& document, const std::string& format) {
@@ -83,7 +81,7 @@ void report(ReportRequest& request) {
   }
   if (request.format == "csv") {
     render_csv(profile, std::cout);
-    warn(csv_caveats(profile));
+    warn_of_each(csv_caveats(profile));
     flush_output();
   } else {
     show(compose_report(profile, request.options), request.format);
@@ -129,9 +127,9 @@ void annotate(const AnnotateRequest& request) {
     const Listing listing = lister(*file);
     write_annotated(moved(file->path), listing, request.options, std::cout << std::exchange(gap, "\n"));
     // In a long listing, its own notice scrolls away.
-    if (!listing.notice.empty()) warn({listing.notice});
+    if (!listing.notice.empty()) warn(listing.notice);
   }
-  if (profile.files.empty()) warn({"no line was counted"});
+  if (profile.files.empty()) warn("no line was counted");
   warn_if_incomplete(profile);
   flush_output();
 }
@@ -158,12 +156,13 @@ void export_counts(const ExportRequest& request) {
   check_distinct({request.input}, request.output);
   const Profile profile = read_profile(request.input);
   const PathMap moved(request.path_map);
+  refuse_to_overwrite_sources(profile, moved, request.output);
   std::ostringstream text;
   (request.format == "lcov" ? write_lcov : write_callgrind)(profile, moved, text);
   write_file(request.output, text.view());
   for (const FileCounts& file : profile.files)
-    if (const std::string notice = read_source(file, moved).notice; !notice.empty()) warn({notice});
-  if (!profile.uncounted.empty()) warn({"the run reached uncounted code, which `report` lists"});
+    if (const std::string notice = read_source(file, moved).notice; !notice.empty()) warn(notice);
+  if (!profile.uncounted.empty()) warn("the run reached uncounted code, which `report` lists");
   warn_if_incomplete(profile);
 }
 
@@ -263,7 +262,7 @@ void add_trace_section(PageRequest& request) {
     request.page.sections.push_back(
         {"Trace", trace::pictures_html(trace::trace_beside(request.inputs.front()))});
   } catch (const InputError& error) {
-    warn({std::string("the page has no pictures of the trace: ") + error.what()});
+    warn(std::string("the page has no pictures of the trace: ") + error.what());
   }
 }
 
@@ -272,12 +271,13 @@ void write_page(PageRequest& request) {
   const bool is_single = request.inputs.size() == 1;
   const Profile profile = is_single ? read_profile(request.inputs.front()) : merge_profiles(request.inputs);
   request.page.moved = PathMap(request.path_map);
+  refuse_to_overwrite_sources(profile, request.page.moved, request.output);
   if (request.page.title.empty())
     request.page.title = request.inputs.front().filename().string() + (is_single ? "" : " and others");
   if (profile.level == Profile::Level::Trace) add_trace_section(request);
   const Page page = compose_page(profile, request.page);
   write_file(request.output, page.html);
-  warn(page.notices);
+  warn_of_each(page.notices);
   warn_if_incomplete(profile);
 }
 
@@ -308,9 +308,10 @@ struct MergeRequest {
 void merge(const MergeRequest& request) {
   check_distinct(request.inputs, request.output);
   const Profile sum = merge_profiles(request.inputs);
+  refuse_to_overwrite_sources(sum, {}, request.output);
   write_profile(sum, request.output);
-  warn(sum.warnings);
-  if (!sum.complete) warn({"the sum is incomplete: a signal ended at least one of the runs"});
+  warn_of_each(sum.warnings);
+  if (!sum.complete) warn("the sum is incomplete: a signal ended at least one of the runs");
 }
 
 void add_merge(CLI::App& app) {

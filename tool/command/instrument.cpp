@@ -16,6 +16,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/thread.h"
+#include "support/console.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -63,7 +64,7 @@ void print_warnings(const std::vector<InstrumentedUnit>& units, const Options& o
   }
   for (const std::string& pattern : options.kernels)
     if (!matched.contains(pattern)) warnings.insert("--kernel=" + pattern + " matched no function");
-  for (const std::string& warning : warnings) std::cerr << "count-instrument: warning: " << warning << '\n';
+  for (const std::string& warning : warnings) warn(warning);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "command/link_inputs.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "support/console.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -56,7 +57,7 @@ class Launcher {
       std::cerr << read_file(messages_);
     }
     for (const Unit& unit : units_) {
-      for (const std::string& warning : unit.copy.warnings) warn(warning);
+      warn_of_each(unit.copy.warnings);
       name_originals(line_.depfile_of(unit.source->value), unit.copy);
     }
     if (line_.links)
@@ -74,8 +75,6 @@ class Launcher {
     InstrumentedUnit copy;
     std::string refusal;  ///< Why it cannot be counted.
   };
-
-  static void warn(const std::string& text) { std::cerr << "count-instrument: warning: " << text << '\n'; }
 
   void add_unit(const Argument& source) {
     Words flags = line_.without({SourceInput, OtherInput, Language, ForcedInclude, Precompiled});
@@ -110,7 +109,8 @@ class Launcher {
                        llvm::StringRef(read_file(messages_)).rtrim().str();
       if (unit.refusal.empty()) continue;
       if (strict_) fail(unit.refusal);
-      warn(unit.source->value + " is compiled as it is, and not counted. " + unit.refusal);
+      warn(unit.source->value + " is compiled as it is, and not counted");
+      std::cerr << unit.refusal << '\n';
       unit.copy = uncounted_unit(unit.command, options_, unit.copy.path);
       unit.copy.write();
     }

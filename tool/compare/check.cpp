@@ -5,10 +5,10 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "profile/printable.h"
 #include "render/numbers.h"
 #include "render/short_paths.h"
 #include "support/error.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

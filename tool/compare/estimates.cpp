@@ -5,12 +5,11 @@
 
 #include "compare/cells.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Regex.h"
-#include "profile/printable.h"
 #include "render/op_table.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {
@@ -245,15 +244,6 @@ bool is_rule(const CellRow& row) {
   return std::ranges::all_of(row.cells, [](StringRef cell) { return cell.trim("-=:+` ").empty(); });
 }
 
-std::string text_of(const std::filesystem::path& path) {
-  std::string bytes = read_file(path), text;
-  const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
-  if (!llvm::hasUTF16ByteOrderMark(raw)) return bytes.erase(0, bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  if (bytes.size() % 2 != 0 || !llvm::convertUTF16ToUTF8String(raw, text))
-    throw InputError(path.string() + " is not valid UTF-16");
-  return text;
-}
-
 }  // namespace
 
 const SuiteColumn* column_named(std::string_view name) {
@@ -262,7 +252,7 @@ const SuiteColumn* column_named(std::string_view name) {
 }
 
 Estimates read_estimates(const std::filesystem::path& path, const Variables& variables) {
-  const std::string text = text_of(path);
+  const std::string text = read_text(path);
   for (const char delimiter : {',', ';', '\t', '|'}) {
     std::vector<CellRow> rows = split_cells(text, delimiter);
     std::erase_if(rows, is_rule);

@@ -7,8 +7,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "profile/printable.h"
 #include "support/error.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

@@ -6,8 +6,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/NativeFormatting.h"
 #include "llvm/Support/raw_ostream.h"
-#include "profile/printable.h"
 #include "render/numbers.h"
+#include "support/printable.h"
 
 namespace opcount {
 

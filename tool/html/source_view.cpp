@@ -4,9 +4,9 @@
 #include "html/markup.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
-#include "profile/printable.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

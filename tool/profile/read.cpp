@@ -7,10 +7,10 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "profile/fields.h"
-#include "profile/printable.h"
 #include "profile/value_error.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "llvm/Support/GlobPattern.h"
-#include "profile/printable.h"
 #include "support/error.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "profile/printable.h"
+#include "support/printable.h"
 
 namespace opcount {
 

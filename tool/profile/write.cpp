@@ -85,16 +85,15 @@ void write(OStream& out, const Record& record) {
 }  // namespace
 
 void write_profile(const Profile& profile, const std::filesystem::path& path) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  OStream out(stream, /*IndentSize=*/1);
-  out.object([&] {
-    out.attribute("format", llvm::StringRef(profile_format));
-    out.attribute("version", profile_version);
-    write_members(out, profile);
+  write_file(path, [&](llvm::raw_ostream& stream) {
+    OStream out(stream, /*IndentSize=*/1);
+    out.object([&] {
+      out.attribute("format", llvm::StringRef(profile_format));
+      out.attribute("version", profile_version);
+      write_members(out, profile);
+    });
+    stream << '\n';
   });
-  stream << '\n';
-  write_file(path, text);
 }
 
 }  // namespace opcount

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "llvm/ADT/StringExtras.h"
-#include "profile/printable.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
 #include "support/error.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

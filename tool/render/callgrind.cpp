@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "llvm/ADT/StringExtras.h"
-#include "profile/printable.h"
 #include "profile/selection.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

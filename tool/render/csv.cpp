@@ -1,10 +1,10 @@
 #include "render/csv.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "profile/printable.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
 #include "render/suite_columns.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "profile/printable.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

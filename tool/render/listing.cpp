@@ -7,11 +7,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Unicode.h"
 #include "profile/fields.h"
-#include "profile/printable.h"
 #include "render/numbers.h"
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

@@ -1,7 +1,7 @@
 #include "render/markdown.h"
 
-#include "profile/printable.h"
 #include "render/numbers.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
-#include "profile/printable.h"
 #include "render/numbers.h"
+#include "support/printable.h"
 
 namespace opcount {
 namespace {

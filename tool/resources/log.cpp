@@ -3,7 +3,6 @@
 #include "command/cuda_line.h"
 #include "command/cuda_toolkit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "resources/resources.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -115,11 +114,8 @@ Resources read_resource_log(std::string_view text) {
 
 Resources read_resources(const fs::path& path, const std::vector<std::string>& flags) {
   if (path.extension() == ".cu") return compile_for_resources({path}, flags, "");
-  std::string text = read_file(path);
-  // PowerShell saves what it redirects as UTF-16.
-  if (const llvm::ArrayRef bytes(text.data(), text.size()); llvm::hasUTF16ByteOrderMark(bytes))
-    if (std::string narrow; llvm::convertUTF16ToUTF8String(bytes, narrow)) text = narrow;
-  if (StringRef(text).ltrim("\xEF\xBB\xBF \t\r\n").starts_with("{")) return read_json(text, path);
+  const std::string text = read_text(path);
+  if (StringRef(text).ltrim().starts_with("{")) return read_json(text, path);
   Resources kernels = read_resource_log(text);
   if (kernels.empty())
     throw InputError(path.string() +

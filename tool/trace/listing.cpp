@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
-#include "profile/printable.h"
+#include "support/printable.h"
 #include "trace/study.h"
 
 namespace opcount::trace {

@@ -1,4 +1,4 @@
-#include "profile/printable.h"
+#include "support/printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
