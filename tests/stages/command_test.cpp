@@ -103,6 +103,8 @@ TEST_F(Commands, RefuseBadUsageByItsCause) {
       {"a.c -o out -p broken", "cannot read broken/compile_commands.json"},
       {"a.c -o out -p empty", "a.c has no entry"},
       {"a.c -o out -p moved", "cannot enter /absent"},
+      {"run a.c -O2", "goes after `--`"},
+      {"cc gcc -c a.c", "goes after `--`"},
       {"cc", "name the compiler"},
       {"cc -- ./absent-cc a.c", "cannot run ./absent-cc"},
       {"cc -- gcc @loop", "recursive expansion"},

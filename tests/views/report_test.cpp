@@ -78,7 +78,19 @@ TEST_F(Text, FiltersKeepTheTotalsAndWhatWasUncounted) {
   EXPECT_THAT(report(sample(), "--function='*::triad'"),
               AllOf(HasSubstr("triad.cpp:11  "), Not(HasSubstr("histogram.cpp:9"))));
   EXPECT_THAT(refusal("report counts.json --kernel=tria"), HasSubstr("--kernel=tria matches nothing"));
-  EXPECT_THAT(refusal("report counts.json --file='[a'"), HasSubstr("--file=[a: "));
+  EXPECT_THAT(refusal("report counts.json --file='[a'"), HasSubstr("--file=[a matches nothing"));
+}
+
+TEST_F(Text, AFilterTakesANameThatIsNoGlob) {
+  const Json profile = profile_with(R"("functions": [{"name": "View::operator[]"}, {"name": "other"}])");
+  EXPECT_THAT(report(profile, "--function='View::operator[]'"),
+              AllOf(HasSubstr("View::operator[]"), Not(HasSubstr("other"))));
+}
+
+TEST_F(Text, TwoDashesEndTheOptions) {
+  write("-a.json", sample().dump());
+  EXPECT_EQ(must("count-instrument report -- -a.json"), report(sample()));
+  EXPECT_THAT(refusal("report counts.json -- --format=csv"), HasSubstr("--format=csv"));
 }
 
 TEST_F(Text, SortOrdersKernelsAndLines) {

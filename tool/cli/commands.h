@@ -13,8 +13,15 @@ constexpr int exit_run_failed = 125;
 struct Session {
   std::vector<std::string> after_dashes;  ///< What follows `--`: compiler flags, or a compiler command.
   int status = 0;
-  int failure_status = exit_bad_input;  ///< For an InputError.
+  int failure_status = exit_bad_input;  ///< For an exception.
 };
+
+/// An option that takes one value each time, so that it cannot swallow a file's name.
+inline CLI::Option* add_repeatable(CLI::App& command, const std::string& name,
+                                   std::vector<std::string>& values, const std::string& type,
+                                   const std::string& help) {
+  return command.add_option(name, values, help + "; repeatable")->allow_extra_args(false)->type_name(type);
+}
 
 void add_instrument_commands(CLI::App& app, Session& session);
 

@@ -42,16 +42,16 @@ std::shared_ptr<Options> add_counting_options(CLI::App& command) {
   add_choice(command, "--cuda", options->cuda,
              {{"device", Options::Cuda::Device}, {"host", Options::Cuda::Host}},
              "device (the default): nvcc compiles CUDA, which counts on the GPU. host: it runs on the CPU");
-  const auto repeatable = [&](const char* name, std::vector<std::string>& target, const char* value,
-                              const char* description) {
-    command.add_option(name, target, description)->type_name(value)->allow_extra_args(false);
-  };
-  repeatable("--kernel", options->kernels, "GLOB", "Functions of this qualified name are kernels");
-  repeatable("--steps", options->steps, "VAR", "Loops over this variable are step loops");
-  repeatable("--include", options->includes, "GLOB", "Also instrument the system headers with this path");
-  repeatable("--exclude", options->excludes, "GLOB", "Do not instrument the files with this path");
-  command.add_flag("!--no-sweeps", options->sweeps,
-                   "Record every access where it happens, never as a range before its loop");
+  add_repeatable(command, "--kernel", options->kernels, "GLOB",
+                 "Functions of this qualified name are kernels");
+  add_repeatable(command, "--steps", options->steps, "VAR", "Loops over this variable are step loops");
+  add_repeatable(command, "--include", options->includes, "GLOB",
+                 "Also instrument the system headers with this path");
+  add_repeatable(command, "--exclude", options->excludes, "GLOB",
+                 "Do not instrument the files with this path");
+  command.add_flag_callback(
+      "--no-sweeps", [options] { options->sweeps = false; },
+      "Turn off every speed shortcut in the emitted code. The counts are the same");
   return options;
 }
 
@@ -68,7 +68,7 @@ void add_main_command(CLI::App& app, Session& session) {
     unsigned jobs = 1;
   };
   const auto request = std::make_shared<Request>();
-  app.add_option("FILE", request->files, "C and C++ sources; their compiler flags follow `--`");
+  app.add_option("FILE", request->files, "C, C++ or CUDA sources; their compiler flags follow `--`");
   app.add_option("-o", request->folder, "The folder for the instrumented units")->type_name("DIR");
   app.add_option("-p", request->database, "A build folder with compile_commands.json")
       ->type_name("BUILD_DIR");
@@ -108,7 +108,7 @@ void add_run(CLI::App& app, Session& session) {
       *app.add_subcommand("run", "Instrument, compile and run a program, and print its counts");
   const auto request = std::make_shared<RunRequest>();
   const auto arguments = std::make_shared<std::string>();
-  command.add_option("FILE", request->files, "C and C++ sources; their compiler flags follow `--`")
+  command.add_option("FILE", request->files, "C, C++ or CUDA sources; their compiler flags follow `--`")
       ->required();
   command.add_option("--compiler", request->compiler, "Default: $CXX or c++; for C alone, $CC or cc")
       ->type_name("CXX");

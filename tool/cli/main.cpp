@@ -5,14 +5,21 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "support/error.h"
+
+namespace {
+
+/// Whether what follows `--` is for a compiler. For the other commands it only ends the options.
+bool drives_compiler(CLI::App& app, std::string_view first_word) {
+  const auto is_named = [&](const CLI::App* command) { return command->get_name() == first_word; };
+  return app.get_subcommands(is_named).empty() || first_word == "run" || first_word == "cc" ||
+         first_word == "resources";
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
-  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   opcount::Session session;
-  if (dashes != argv + argc) session.after_dashes.assign(dashes + 1, argv + argc);
-
-  CLI::App app("Exact per-line operation counts and bytes touched for C and C++ programs.",
+  CLI::App app("Exact per-line operation counts and bytes touched for C, C++ and CUDA programs.",
                "count-instrument");
   app.set_version_flag("--version", OPCOUNT_VERSION);
   app.require_subcommand(0, 1);
@@ -20,11 +27,19 @@ int main(int argc, char** argv) {
   opcount::add_view_commands(app, session);
   opcount::add_trace_command(app);
   opcount::add_resources_command(app, session);
+
+  const bool has_compiler = argc > 1 && drives_compiler(app, argv[1]);
+  char** const end = argv + argc;
+  char** const dashes = has_compiler ? std::find(argv, end, std::string_view("--")) : end;
+  if (dashes != end) session.after_dashes.assign(dashes + 1, end);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : opcount::exit_bad_input;
-  } catch (const opcount::InputError& error) {
+    if (app.exit(error) == 0) return 0;
+    if (has_compiler && dashes == end && dynamic_cast<const CLI::ExtrasError*>(&error))
+      std::cerr << "What is meant for the compiler goes after `--`.\n";
+    return opcount::exit_bad_input;
+  } catch (const std::exception& error) {
     std::cerr << "count-instrument: " << error.what() << '\n';
     return session.failure_status;
   }

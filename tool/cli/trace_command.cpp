@@ -86,22 +86,19 @@ void add_trace_command(CLI::App& app) {
   const auto request = std::make_shared<TraceRequest>();
   Questions& questions = request->questions;
   CLI::App& command = *app.add_subcommand("trace", "Replay a counts.trace through caches, tilings and warps");
-  const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* help) {
-    return command.add_option(name, list, help)->allow_extra_args(false);
-  };
   const auto add_count = [&](const char* name, auto& count, unsigned most, const char* help) {
     return command.add_option(name, count, help)->check(CLI::Range(1U, most).description(""))->type_name("N");
   };
   command.add_option("TRACE", request->input, "What --level=trace wrote beside counts.json")->required();
   const std::vector<CLI::Option*> analyses = {
-      add_list("--cache", request->caches, "A level, such as 32K:8:64; repeat it for the next")
-          ->type_name("SIZE:WAYS:LINE"),
+      add_repeatable(command, "--cache", request->caches, "SIZE:WAYS:LINE",
+                     "The next level, such as 32K:8:64"),
       command.add_flag("--reuse", questions.reuse, "Reuse distances and the miss-ratio curve; the default"),
       command.add_option("--tile", request->tile, "Replay perfect nests in tiles, or find the best")
           ->type_name("AxB|search"),
-      add_list("--order", questions.order, "Replay perfect nests with these loops outermost, such as j,i")
-          ->delimiter(',')
-          ->type_name("LOOPS"),
+      add_repeatable(command, "--order", questions.order, "LOOPS",
+                     "Replay perfect nests with these loops outermost, such as j,i")
+          ->delimiter(','),
       add_count("--warp", request->warp, most_lanes, "Iterations or CUDA threads in a warp"),
       add_count("--block", request->block, most_lanes, "Iterations in a block; 256 by default"),
       add_count("--chiplets", request->chiplets, most_chiplets,
@@ -114,7 +111,7 @@ void add_trace_command(CLI::App& app) {
           ->type_name("FILE")
           ->excludes(events, json);
   for (CLI::Option* analysis : analyses) analysis->excludes(events, chrome);
-  add_list("--kernel", questions.scope.kernels, "Only these kernels; repeatable")->type_name("GLOB");
+  add_repeatable(command, "--kernel", questions.scope.kernels, "GLOB", "Only these kernels");
   command.add_option("--reps", request->reps, "Only these reps of each kernel: 2, 2-5 or 2-")
       ->type_name("RANGE");
   add_count("--align", questions.scope.alignment, largest_alignment,

@@ -47,12 +47,6 @@ void show(const document::Document& document, const std::string& format) {
   flush_output();
 }
 
-/// Takes one value each time, so that it cannot swallow a file's name.
-void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
-                    const std::string& type, const std::string& help) {
-  command.add_option(name, values, help + "; repeatable")->allow_extra_args(false)->type_name(type);
-}
-
 void add_path_map(CLI::App& command, std::vector<std::string>& rules) {
   add_repeatable(command, "--path-map", rules, "OLD=NEW", "Sources that were in folder OLD are now in NEW");
 }

@@ -2,48 +2,35 @@
 
 #include <algorithm>
 
-#include "llvm/Support/GlobPattern.h"
+#include "plan/options.h"
 #include "support/error.h"
 #include "support/printable.h"
 
 namespace opcount {
 namespace {
 
-class Globs {
- public:
-  Globs(std::string option, const std::vector<std::string>& texts)
-      : option_(std::move(option)), texts_(texts) {
-    for (const std::string& text : texts) {
-      auto pattern = llvm::GlobPattern::create(text);
-      if (!pattern) throw InputError(option_ + "=" + printable(text) + ": " + toString(pattern.takeError()));
-      patterns_.push_back(std::move(*pattern));
-    }
-  }
+struct Globs {
+  std::string option;
+  const std::vector<std::string>& patterns;
+  bool (*matches)(const std::string& pattern, const std::string& name) = matches_glob;
 
-  bool keeps(llvm::StringRef name) const {
-    return patterns_.empty() ||
-           std::ranges::any_of(patterns_, [&](auto& each) { return matches(each, name); });
+  bool keeps(const std::string& name) const {
+    return patterns.empty() || std::ranges::any_of(patterns, [&](auto& each) { return matches(each, name); });
   }
 
   template <class Entry>
   void require_matches(const std::vector<Entry>& entries, std::string Entry::* name) const {
-    for (std::size_t i = 0; i < patterns_.size(); ++i) {
-      if (std::ranges::none_of(entries, [&](const Entry& each) { return matches(patterns_[i], each.*name); }))
-        throw InputError(option_ + "=" + printable(texts_[i]) + " matches nothing that ran");
+    for (const std::string& pattern : patterns) {
+      if (std::ranges::none_of(entries, [&](const Entry& each) { return matches(pattern, each.*name); }))
+        throw InputError(option + "=" + printable(pattern) + " matches nothing that ran");
     }
   }
-
- private:
-  /// A path may be given from any of its folders on.
-  static bool matches(const llvm::GlobPattern& pattern, llvm::StringRef name) {
-    return pattern.match(name) ||
-           (name.contains('/') && !name.ends_with("/") && matches(pattern, name.split('/').second));
-  }
-
-  std::string option_;
-  const std::vector<std::string>& texts_;
-  std::vector<llvm::GlobPattern> patterns_;
 };
+
+/// A path may be given from any of its folders on.
+bool matches_path(const std::string& pattern, const std::string& path) {
+  return matches_glob(pattern, path) || matches_glob("*/" + pattern, path);
+}
 
 }  // namespace
 
@@ -65,8 +52,8 @@ void sort_kernels(Profile& profile, Measure by) {
 
 void narrow(Profile& profile, const Selection& selection) {
   if (selection.is_empty()) return;
-  const Globs kernels("--kernel", selection.kernels), functions("--function", selection.functions),
-      files("--file", selection.files);
+  const Globs kernels{"--kernel", selection.kernels}, functions{"--function", selection.functions},
+      files{"--file", selection.files, matches_path};
   kernels.require_matches(profile.kernels, &KernelCounts::name);
   functions.require_matches(profile.functions, &FunctionCounts::name);
   files.require_matches(profile.files, &FileCounts::path);

@@ -27,8 +27,8 @@ struct Selection {
   bool is_empty() const { return kernels.empty() && functions.empty() && files.empty(); }
 };
 
-/// Leaves the totals, the warnings and what was uncounted as they are. Throws InputError for a glob that is
-/// malformed or matches nothing.
+/// Leaves the totals, the warnings and what was uncounted as they are. Throws InputError for a glob that
+/// matches nothing.
 void narrow(Profile& profile, const Selection& selection);
 
 /// Finds the function that a line lies in: the innermost, where one lies in another.
