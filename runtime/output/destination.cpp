@@ -16,42 +16,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Launcher {
-  const char *rank, *size;
-};
-
-// PMIx gives no size, so its ranks are taken for several.
-constexpr Launcher launchers[] = {
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-    {"PMI_RANK", "PMI_SIZE"},
-    {"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
-    {"PMIX_RANK", nullptr},
-    {"PALS_RANKID", nullptr},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-};
-
 // A program that this one starts inherits OPCOUNT_OUTPUT, and learns from this that the file is taken.
 constexpr char taken_variable[] = "OPCOUNT_OUTPUT_TAKEN";
 constinit bool started_by_owner = false;
-constinit std::optional<unsigned> own_rank;
-constinit bool one_of_several_ranks = false;
+constinit Rank own_rank;
 
-// Before MPI_Init, which sets some of these variables in a program that no launcher started.
-[[gnu::constructor]] void find_rank() {
-  for (const Launcher& launcher : launchers) {
-    const char* rank = std::getenv(launcher.rank);
-    const char* size = launcher.size ? std::getenv(launcher.size) : "";
-    if (!rank || !size) continue;
-    own_rank = std::strtoul(rank, nullptr, 10);
-    one_of_several_ranks = std::strcmp(size, "1") != 0;
-    return;
-  }
-}
+// Before MPI_Init, which sets some of a launcher's variables in a program that no launcher started.
+[[gnu::constructor]] void find_rank() { own_rank = rank_from_environment(); }
 
 [[gnu::constructor]] void claim_output() {
-  const char *pattern = std::getenv("OPCOUNT_OUTPUT"), *taken = std::getenv(taken_variable);
-  const fs::path wanted = starting_folder() / (pattern && *pattern ? pattern : "counts.json");
+  const char* taken = std::getenv(taken_variable);
+  const fs::path wanted = starting_folder() / output_pattern();
   started_by_owner = taken && wanted == taken;
   setenv(taken_variable, wanted.c_str(), /*overwrite=*/1);
 }
@@ -134,14 +109,22 @@ const fs::path& starting_folder() {
   return folder;
 }
 
+const std::string& output_pattern() {
+  static const std::string& pattern = *[] {
+    const char* given = std::getenv("OPCOUNT_OUTPUT");
+    return new std::string(given && *given ? given : default_output);
+  }();
+  return pattern;
+}
+
 ProcessName own_name(bool forked) {
   char host[HOST_NAME_MAX + 1] = {};
   gethostname(host, HOST_NAME_MAX);
-  return {getpid(), host, own_rank, one_of_several_ranks, forked || started_by_owner};
+  return {getpid(), host, own_rank, forked || started_by_owner};
 }
 
 fs::path output_path(std::string_view pattern, const ProcessName& name) {
-  const std::string pid = std::to_string(name.pid), rank = std::to_string(name.rank.value_or(0));
+  const std::string pid = std::to_string(name.pid), rank = std::to_string(name.rank.number.value_or(0));
   std::string text, used;
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     const char code = pattern[at] == '%' && at + 1 < pattern.size() ? pattern[at + 1] : ' ';
@@ -155,7 +138,7 @@ fs::path output_path(std::string_view pattern, const ProcessName& name) {
   const auto uses = [&](char code) { return used.find(code) != std::string::npos; };
   if (is_stream(starting_folder() / text)) return text;
   std::string mark;
-  if (name.one_of_several_ranks && !uses('r') && !uses('p')) mark += ".rank" + rank;
+  if (!uses('r') && !uses('p')) mark += name.rank.mark();
   if (name.forked && !uses('p')) mark += "." + pid;
   return name.forked ? first_free(with_mark(text, mark)) : with_mark(text, mark);
 }

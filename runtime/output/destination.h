@@ -1,24 +1,28 @@
 // Where counts.json goes.
 #pragma once
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "output/rank.h"
+
 namespace opcount::runtime {
+
+inline constexpr char default_output[] = "counts.json";
 
 struct ProcessName {
   long pid = 0;
   std::string host;
-  std::optional<unsigned> rank;
-  bool one_of_several_ranks = false;
+  Rank rank;
   bool forked = false;  ///< Or started by a program that writes to the same place.
 };
 
 /// The folder in which the process began, whatever it has changed to since.
 const std::filesystem::path& starting_folder();
 
-/// The rank comes from the launcher's environment, so that the runtime needs no MPI library.
+/// OPCOUNT_OUTPUT as the process began with it, or the default.
+const std::string& output_pattern();
+
 ProcessName own_name(bool forked);
 
 /// `pattern` with %p, %h, %r and %% filled in. A forked child, or one of several ranks, whose pattern would

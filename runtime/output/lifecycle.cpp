@@ -19,8 +19,7 @@ namespace opcount::runtime {
 namespace {
 
 struct Run {
-  std::string output_pattern;
-  pid_t pid = getpid();
+  pid_t pid = 0;
   bool forked = false;
   bool exiting = false;
   bool has_ops_units = false;
@@ -37,17 +36,15 @@ class JsonWriter : public Logger {
 
   void on_run_ended(const Snapshot& snapshot, bool complete) override {
     const ProcessName name = own_name(run().forked);
-    if (!name.forked && name.rank.value_or(0) == 0)
+    if (!name.forked && name.rank.number.value_or(0) == 0)
       for (const std::string& warning : snapshot.warnings) say(warning);
-    write_output(starting_folder() / output_path(run().output_pattern, name),
-                 to_json_text(snapshot, complete, name.rank));
+    write_output(starting_folder() / output_path(output_pattern(), name),
+                 to_json_text(snapshot, complete, name.rank.number));
   }
 };
 
 [[gnu::constructor]] void start() {
-  const char* pattern = std::getenv("OPCOUNT_OUTPUT");
-  run().output_pattern = pattern && *pattern ? pattern : "counts.json";
-  starting_folder();
+  run().pid = getpid();
   Entry().thread();
   pthread_atfork([] { process().mutex.lock(); }, [] { process().mutex.unlock(); },
                  [] {

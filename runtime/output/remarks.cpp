@@ -3,12 +3,6 @@
 namespace opcount::runtime {
 namespace {
 
-using Counters = std::vector<std::uint64_t>;
-
-std::uint64_t value_at(const Counters& counters, unsigned counter) {
-  return counter < counters.size() ? counters[counter] : 0;
-}
-
 std::uint64_t sum_of(const Counters& counters, const std::vector<unsigned>& chosen) {
   std::uint64_t sum = 0;
   for (const unsigned counter : chosen) sum += value_at(counters, counter);

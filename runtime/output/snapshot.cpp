@@ -5,12 +5,6 @@
 namespace opcount::runtime {
 namespace {
 
-using Counters = std::vector<std::uint64_t>;
-
-std::uint64_t value_at(const Counters& counters, unsigned counter) {
-  return counter < counters.size() ? counters[counter] : 0;
-}
-
 void add_work(Counts& counts, Unit& unit, const Counters& counters) {
   if (counters.empty()) return;
   for (const Table::Row& row : unit.table().rows) {

@@ -11,6 +11,13 @@
 
 namespace opcount::runtime {
 
+/// A unit's counters, which may stop short of the last.
+using Counters = std::vector<std::uint64_t>;
+
+inline std::uint64_t value_at(const Counters& counters, unsigned counter) {
+  return counter < counters.size() ? counters[counter] : 0;
+}
+
 /// Hits by line and reason.
 using Uncounted = std::map<std::pair<Line, std::string>, std::uint64_t>;
 

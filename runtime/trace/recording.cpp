@@ -1,7 +1,6 @@
 #include "trace/recording.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "output/destination.h"
@@ -21,7 +20,6 @@ namespace {
 struct Program {
   std::map<const Unit*, const __opcount_traced*> units;
   unsigned points = 0;
-  std::string output_pattern;
   bool forked = false;
 };
 
@@ -31,10 +29,10 @@ Recording* current = nullptr;
 /// Beside the counts, unless those go to a device or a pipe.
 fs::path trace_path(bool forked) {
   const ProcessName name = own_name(forked);
-  fs::path counts = starting_folder() / output_path(program->output_pattern, name);
+  fs::path counts = starting_folder() / output_path(output_pattern(), name);
   std::error_code missing;
   if (fs::is_other(counts, missing) || counts.string().starts_with("/dev/std"))
-    counts = starting_folder() / output_path("counts.json", name);
+    counts = starting_folder() / output_path(default_output, name);
   return trace_beside(counts);
 }
 
@@ -276,8 +274,7 @@ void __opcount_trace_unit(__opcount_traced* traced) {
   if (traced->__first != __OPCOUNT_UNNUMBERED) return;
   if (!program) {
     __atomic_store_n(&__opcount_reps_are_watched, 1, __ATOMIC_RELAXED);
-    const char* pattern = std::getenv("OPCOUNT_OUTPUT");
-    program = new Program{.units = {}, .output_pattern = pattern && *pattern ? pattern : "counts.json"};
+    program = new Program;
   }
   program->units[&unit_of(traced->__unit)] = traced;
   traced->__first = std::exchange(program->points, program->points + traced->__points);

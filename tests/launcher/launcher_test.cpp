@@ -137,6 +137,28 @@ TEST(LauncherWithGcc, ListsAUnitThatClangCannotParse) {
   EXPECT_EQ(gap["reason"], "a unit that could not be instrumented");
 }
 
+TEST(LauncherWithGcc, SaysWhichSourcesItPassesOver) {
+  const Workspace here;
+  here.write("a.i", "int a;\n");
+  EXPECT_THAT(here.run("count-instrument cc -- gcc -c a.i").err, HasSubstr("a.i is compiled as it is"));
+  EXPECT_THAT(here.run("count-instrument cc -- gcc -c -x c - < a.i").err, HasSubstr("standard input"));
+  EXPECT_EQ(here.run("count-instrument cc --strict -- clang++-22 -c k.cu").status, 2);
+  EXPECT_EQ(here.run("count-instrument cc --strict -- gcc -c -x c - -o /dev/null < a.i").status, 0);
+}
+
+TEST(LauncherWithGcc, AsksTheCompilerBehindACache) {
+  const Workspace here;
+  here.write("wrapper", "#!/bin/sh\nexec gcc -Ihidden \"$@\"\n");
+  here.write("hidden/one.h", "");
+  here.write("a.c", "#include <one.h>\n");
+  here.write("compile_commands.json",
+             nlohmann::json::array(
+                 {{{"directory", here.path()}, {"file", "a.c"}, {"command", "sccache ./wrapper -c a.c"}}})
+                 .dump());
+  here.must("chmod +x wrapper && count-instrument cc --strict -- ccache ./wrapper -c a.c");
+  here.must("count-instrument a.c -o out -p .");
+}
+
 TEST(LauncherWithGcc, RefusesAStaticProgramByName) {
   const Outcome build = Workspace().run("count-instrument cc -- gcc -static main.o");
   EXPECT_EQ(build.status, 2);

@@ -77,13 +77,35 @@ TEST_F(Commands, RunPassesArgumentsAndTheStatus) {
   EXPECT_TRUE(has("100%p.json"));
 }
 
+TEST_F(Commands, RunNamesEveryFileThatItWrote) {
+  write("forks.c", "#include <sys/wait.h>\n#include <unistd.h>\nint main(void) { if (fork()) wait(0); }");
+  write("out/counts.rank1.7.json", "of an earlier run");
+  const Outcome outcome =
+      run("PMI_RANK=1 PMI_SIZE=2 count-instrument run forks.c --level=trace --output out/counts.json");
+  EXPECT_THAT(outcome, ExitsWith(0));
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("Totals of rank 1"), HasSubstr("are in out/counts.rank1.json"),
+                                 HasSubstr("is in out/counts.rank1.trace"), HasSubstr("counts of 1 forked")));
+}
+
+TEST_F(Commands, RunTakesACompilerWithFlagsAndWarnsOfWhatItOnlyPassesOn) {
+  write("b.c", "int other(void); int main(void) { return other() + BASE; }");
+  write("other.c", "int other(void) { return 1; }");
+  const Outcome outcome =
+      run("CC='ccache gcc -DBASE=6' count-instrument run b.c --output new/b.json -- other.c");
+  EXPECT_THAT(outcome, ExitsWith(7));
+  EXPECT_THAT(outcome.err, HasSubstr("other.c is among the compiler's flags"));
+}
+
 TEST_F(Commands, RefuseBadUsageByItsCause) {
   write("broken/compile_commands.json", "[{");
   write("empty/compile_commands.json", "[]");
   write("moved/compile_commands.json",
         nlohmann::json::array({{{"directory", "/absent"}, {"file", path("a.c")}, {"command", "cc a.c"}}})
             .dump());
+  write("blank/compile_commands.json",
+        nlohmann::json::array({{{"directory", path()}, {"file", "a.c"}, {"command", ""}}}).dump());
   write("loop", "@loop");
+  write("nvcc-loop", "-optf nvcc-loop");
   const std::pair<const char*, const char*> cases[] = {
       {"", "no source file or command is given"},
       {"a.c", "name the output folder with -o"},
@@ -108,6 +130,8 @@ TEST_F(Commands, RefuseBadUsageByItsCause) {
       {"cc", "name the compiler"},
       {"cc -- ./absent-cc a.c", "cannot run ./absent-cc"},
       {"cc -- gcc @loop", "recursive expansion"},
+      {"cc -- nvcc -optf nvcc-loop", "nvcc-loop includes itself"},
+      {"a.c -o out -p blank", "a.c has an empty command"},
   };
   for (const auto& [arguments, cause] : cases)
     EXPECT_THAT(tool(arguments), IsRefusedWith(cause)) << arguments;
@@ -142,7 +166,11 @@ TEST_F(Commands, RunTellsItsOwnFailuresFromThePrograms) {
       {"a.c --compiler ./absent-cc", 125, "cannot run ./absent-cc"},
       {"unlinked.c", 125, "could not build the instrumented program"},
       {"killed.c", 137, "ended with status 137 and wrote no counts"},
-      {"a.c --output a.c/counts.json", 2, "cannot write"},
+      {"a.c --output a.c/counts.json", 125, "cannot write a.c/counts.json"},
+      {"a.c --output .", 125, "--output must name a file"},
+      {"a.c b.o", 125, "b.o is no source"},
+      {"a.c -- -static", 125, "cannot be linked with -static"},
+      {"a.c -- -c", 125, "would link no program"},
   };
   for (const auto& [arguments, status, cause] : cases) {
     const Outcome outcome = tool(std::string("run ") + arguments);

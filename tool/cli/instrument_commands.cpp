@@ -6,14 +6,16 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "command/compiler_line.h"
 #include "command/installation.h"
 #include "command/instrument.h"
 #include "command/launcher.h"
 #include "command/run.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 #include "profile/read.h"
+#include "render/numbers.h"
+#include "render/report.h"
 #include "render/text.h"
+#include "support/console.h"
 #include "support/error.h"
 
 namespace opcount {
@@ -103,6 +105,21 @@ void add_config(CLI::App& app) {
   });
 }
 
+void summarise(const RunResult& result) {
+  document::Document summary = compose_report(read_profile(result.counts), {});
+  document::List files{"", {"The counts are in " + result.counts.string() + "."}};
+  if (!result.trace.empty())
+    files.items.push_back("The trace is in " + result.trace.string() + ", for `count-instrument trace`.");
+  if (const auto& children = result.counts_of_children; !children.empty())
+    files.items.push_back("This report leaves out the counts of " +
+                          counted(children.size(), "forked or started program") + ", in " +
+                          children.front().string() + (children.size() > 1 ? " and its like" : "") +
+                          ". `count-instrument merge` sums them.");
+  summary.insert(summary.end(), {document::Heading{"Files"}, files});
+  write_text(summary, std::cout << '\n');
+  flush_output();
+}
+
 void add_run(CLI::App& app, Session& session) {
   CLI::App& command =
       *app.add_subcommand("run", "Instrument, compile and run a program, and print its counts");
@@ -118,11 +135,7 @@ void add_run(CLI::App& app, Session& session) {
       ->type_name("F");
   add_jobs(command, request->jobs);
   command.callback([&session, request, arguments, options = add_counting_options(command)] {
-    llvm::BumpPtrAllocator storage;
-    llvm::StringSaver saver(storage);
-    llvm::SmallVector<const char*> words;
-    llvm::cl::TokenizeGNUCommandLine(*arguments, saver, words);
-    request->arguments.assign(words.begin(), words.end());
+    request->arguments = shell_words(*arguments);
     request->flags = session.after_dashes;
     session.failure_status = exit_run_failed;
     const RunResult result = build_and_run(*request, *options);
@@ -132,8 +145,7 @@ void add_run(CLI::App& app, Session& session) {
       throw InputError("the program ended with status " + std::to_string(result.status) +
                        " and wrote no counts");
     }
-    std::cout << '\n';
-    render_text(read_profile(result.counts), std::cout);
+    summarise(result);
   });
 }
 

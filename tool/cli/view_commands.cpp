@@ -18,6 +18,7 @@
 #include "render/csv.h"
 #include "render/lcov.h"
 #include "render/markdown.h"
+#include "render/report.h"
 #include "render/text.h"
 #include "resources/resources.h"
 #include "support/console.h"

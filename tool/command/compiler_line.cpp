@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
 #include "support/error.h"
 
 namespace opcount {
@@ -57,6 +58,21 @@ void join_front_end_pairs(std::vector<Argument>& arguments) {
 }
 
 }  // namespace
+
+std::vector<std::string> shell_words(std::string_view text) {
+  llvm::BumpPtrAllocator storage;
+  llvm::StringSaver saver(storage);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+std::vector<std::string> without_cache(std::vector<std::string> command) {
+  if (command.size() > 1 && !command[1].starts_with('-') &&
+      llvm::is_contained({"ccache", "sccache"}, std::filesystem::path(command[0]).filename()))
+    command.erase(command.begin());
+  return command;
+}
 
 CompilerLine::CompilerLine(const std::vector<std::string>& command) {
   if (command.empty()) throw InputError("name the compiler and its arguments after `--`");
@@ -111,7 +127,7 @@ CompilerLine::CompilerLine(const std::vector<std::string>& command) {
                !list.hasArg(options::OPT_E, options::OPT_M, options::OPT_MM, options::OPT_fsyntax_only,
                             options::OPT__HASH_HASH_HASH, options::OPT__version);
   links = makes_code && !list.hasArg(options::OPT_c, options::OPT_S, options::OPT_r);
-  is_static = list.hasArg(options::OPT_static, options::OPT_static_pie);
+  is_static_ = list.hasArg(options::OPT_static, options::OPT_static_pie);
   writes_dependencies_ |= list.hasArg(options::OPT_MD, options::OPT_MMD);
   if (list.hasArg(options::OPT_MF)) depfile_ = list.getLastArgValue(options::OPT_MF);
 }
@@ -138,6 +154,11 @@ std::vector<std::string> CompilerLine::values_of(Kind kind) const {
   for (const Argument& argument : arguments)
     if (argument.kind == kind) values.push_back(argument.value);
   return values;
+}
+
+void CompilerLine::refuse_static() const {
+  if (links && is_static_)
+    throw InputError("a counted program cannot be linked with -static, as the runtime is a shared library");
 }
 
 std::filesystem::path CompilerLine::depfile_of(const std::filesystem::path& source) const {

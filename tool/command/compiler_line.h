@@ -2,6 +2,7 @@
 #pragma once
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace opcount {
@@ -26,6 +27,12 @@ struct Argument {
   std::string language;  ///< Of a source: the `-x` in force, if any.
 };
 
+/// Split as a shell would, without its expansions.
+std::vector<std::string> shell_words(std::string_view text);
+
+/// Without ccache or its like in front, which hides the compiler and could not cache a unit's temporary copy.
+std::vector<std::string> without_cache(std::vector<std::string> command);
+
 struct CompilerLine {
   /// Reads response files. Throws InputError if the command is empty.
   explicit CompilerLine(const std::vector<std::string>& command);
@@ -37,17 +44,19 @@ struct CompilerLine {
   /// Where the compiler writes the dependencies of `source`; empty if it writes none.
   std::filesystem::path depfile_of(const std::filesystem::path& source) const;
 
+  /// Throws InputError if it links with `-static`.
+  void refuse_static() const;
+
   std::string compiler;
   std::vector<Argument> arguments;
   bool makes_code = true;  ///< False where it only preprocesses, checks syntax or prints something.
   bool links = true;       ///< Into a program or a shared library.
-  bool is_static = false;
   bool has_response_file = false;
 
  private:
   void read_nvcc(const class NvccLine& line);
 
-  bool writes_dependencies_ = false;
+  bool is_static_ = false, writes_dependencies_ = false;
   std::string depfile_;
 };
 

@@ -2,9 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/StringSaver.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -132,14 +130,6 @@ const Rule* rule_named(StringRef name) {
   return rule == std::end(rules) ? nullptr : rule;
 }
 
-std::vector<std::string> tokenized(StringRef text) {
-  llvm::BumpPtrAllocator storage;
-  llvm::StringSaver saver(storage);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
-}
-
 /// Commas separate the items, unless they are escaped or quoted.
 std::vector<std::string> items_of(StringRef list) {
   std::vector<std::string> items(1);
@@ -162,9 +152,10 @@ bool is_nvcc(const std::string& compiler) {
   return std::filesystem::path(compiler).filename().string().starts_with("nvcc");
 }
 
-NvccLine::NvccLine(std::span<const std::string> words) { read(words); }
+NvccLine::NvccLine(std::span<const std::string> words) { read(words, 0); }
 
-void NvccLine::read(std::span<const std::string> words) {
+void NvccLine::read(std::span<const std::string> words, unsigned depth) {
+  constexpr unsigned deepest = 15;
   for (std::size_t at = 0; at < words.size(); ++at) {
     const StringRef word = words[at];
     if (!word.starts_with("-")) {
@@ -187,7 +178,8 @@ void NvccLine::read(std::span<const std::string> words) {
       options_.push_back(std::move(option));
       continue;
     }
-    for (const std::string& file : items_of(option.value)) read(tokenized(read_file(file)));
+    if (depth == deepest) throw InputError("the options file " + option.value + " includes itself");
+    for (const std::string& file : items_of(option.value)) read(shell_words(read_text(file)), depth + 1);
   }
 }
 
@@ -231,7 +223,7 @@ std::vector<std::string> NvccLine::for_host(const Option& option) {
   for (const std::string& item :
        rule->takes == Takes::List ? items_of(option.value) : std::vector{option.value}) {
     if (option.name == "-Xcompiler")
-      llvm::append_range(words, tokenized(StringRef(item).trim('"')));
+      llvm::append_range(words, shell_words(StringRef(item).trim('"')));
     else
       words.insert(words.end(), {option.name, item});
   }

@@ -37,7 +37,7 @@ class NvccLine {
     std::vector<std::string> words;
   };
 
-  void read(std::span<const std::string> words);
+  void read(std::span<const std::string> words, unsigned depth);
   static std::vector<std::string> for_host(const Option& option);
 
   std::vector<Option> options_;

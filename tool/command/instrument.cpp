@@ -136,7 +136,7 @@ std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands
       try {
         units[index] = instrument(commands[index], options,
                                   folder / path_of(commands[index]).lexically_relative(common));
-      } catch (const InputError& error) {
+      } catch (const std::exception& error) {
         errors[index] = error.what();
       }
       const std::scoped_lock lock(terminal);
@@ -180,15 +180,17 @@ std::vector<CompileCommand> commands_for(const std::vector<std::string>& files,
   for (const std::string& file : files) {
     CompileCommand command{file, fs::current_path(), {}};
     if (!seen.insert(path_of(command)).second) continue;
+    if (llvm::is_contained({".o", ".a", ".so"}, fs::path(file).extension()))
+      throw InputError(file + " is no source; objects and libraries go after `--`");
     if (entries) {
       const std::vector<tooling::CompileCommand> found =
           entries->getCompileCommands(path_of(command).string());
       if (found.empty()) throw InputError(file + " has no entry in the compile commands of " + database);
       const tooling::CompileCommand& entry = found.front();
-      command = {entry.Filename,
-                 entry.Directory,
-                 {entry.CommandLine.begin() + 1, entry.CommandLine.end()},
-                 entry.CommandLine.front()};
+      const std::vector<std::string> words = without_cache(entry.CommandLine);
+      if (words.empty())
+        throw InputError(file + " has an empty command in the compile commands of " + database);
+      command = {entry.Filename, entry.Directory, {words.begin() + 1, words.end()}, words.front()};
     }
     command.flags.insert(command.flags.end(), flags.begin(), flags.end());
     commands.push_back(std::move(command));

@@ -7,7 +7,7 @@
 #include "command/depfile.h"
 #include "command/installation.h"
 #include "command/instrument.h"
-#include "command/link_inputs.h"
+#include "command/uncounted_inputs.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "support/console.h"
@@ -29,7 +29,7 @@ constexpr llvm::StringLiteral probe_paths[] = {"/CMakeFiles/CMakeScratch/", "/CM
 bool is_probe(const CompilerLine& line) {
   return llvm::any_of(line.arguments, [](const Argument& argument) {
     if (argument.kind != SourceInput && argument.kind != OtherInput && argument.kind != Output) return false;
-    const std::string path = fs::absolute(argument.value);
+    const std::string path = fs::current_path() / argument.value;
     return llvm::any_of(probe_paths,
                         [&](llvm::StringRef part) { return llvm::StringRef(path).contains(part); });
   });
@@ -60,11 +60,7 @@ class Launcher {
       warn_of_each(unit.copy.warnings);
       name_originals(line_.depfile_of(unit.source->value), unit.copy);
     }
-    if (line_.links)
-      for (const std::string& input : uninstrumented_among(line_.values_of(OtherInput)))
-        warn(input +
-             " was not instrumented: its work is not counted, and its copy of an inline function may " +
-             "displace a counted one");
+    if (line_.links) warn_of_uninstrumented_objects(line_);
     return 0;
   }
 
@@ -179,14 +175,18 @@ class Launcher {
 
 }  // namespace
 
-int launch_compiler(const std::vector<std::string>& command, const Options& options, bool strict) {
+int launch_compiler(const std::vector<std::string>& given, const Options& options, bool strict) {
+  const Words command = without_cache(given);
   const CompilerLine line(command);
-  if (options.cuda == Options::Cuda::Host && is_nvcc(line.compiler) && line.makes_code && !is_probe(line))
+  if (!line.makes_code || is_probe(line)) return run_program(command);
+  if (options.cuda == Options::Cuda::Host && is_nvcc(line.compiler))
     return launch_compiler(NvccLine(std::span(command).subspan(1)).host_command(), options, strict);
-  const bool has_sources = !line.values_of(SourceInput).empty();
-  if (!line.makes_code || is_probe(line) || (!has_sources && !line.links)) return run_program(command);
-  if (line.links && line.is_static)
-    throw InputError("a counted program cannot be linked with -static, as the runtime is a shared library");
+  for (const std::string& source : sources_passed_over(line)) {
+    if (strict) throw InputError(source + " cannot be instrumented");
+    warn(source + " is compiled as it is, and not counted");
+  }
+  if (line.values_of(SourceInput).empty() && !line.links) return run_program(command);
+  line.refuse_static();
   return Launcher(line, options, strict).run();
 }
 

@@ -9,6 +9,6 @@ namespace opcount {
 
 /// Returns the compiler's exit status. A source that only the user's compiler accepts is compiled as it is,
 /// and listed as uncounted; with `strict` that throws InputError instead.
-int launch_compiler(const std::vector<std::string>& command, const Options& options, bool strict);
+int launch_compiler(const std::vector<std::string>& given, const Options& options, bool strict);
 
 }  // namespace opcount

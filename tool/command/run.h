@@ -10,17 +10,19 @@ namespace opcount {
 
 struct RunRequest {
   std::vector<std::string> files, flags, arguments;
-  std::string compiler;  ///< If empty: $CC or `cc` for C alone, otherwise $CXX or `c++`.
+  std::string compiler;  ///< If empty: $CC or `cc` for C alone, otherwise $CXX or `c++`. Flags may follow it.
   std::filesystem::path output = "counts.json";
   unsigned jobs = 1;
 };
 
+/// A path is empty if this run wrote no such file.
 struct RunResult {
-  int status = 0;                ///< The program's.
-  std::filesystem::path counts;  ///< Empty if this run wrote none.
+  int status = 0;  ///< The program's.
+  std::filesystem::path counts, trace;
+  std::vector<std::filesystem::path> counts_of_children;
 };
 
-/// Throws InputError if the program cannot be built.
+/// Throws InputError if the program cannot be built, or its counts could not be written.
 RunResult build_and_run(const RunRequest& request, const Options& options);
 
 }  // namespace opcount

@@ -2,14 +2,10 @@
 #pragma once
 #include <ostream>
 
-#include "render/report.h"
+#include "render/document.h"
 
 namespace opcount {
 
 void write_text(const document::Document& document, std::ostream& out);
-
-inline void render_text(const Profile& profile, std::ostream& out) {
-  write_text(compose_report(profile, {}), out);
-}
 
 }  // namespace opcount

@@ -1,7 +1,8 @@
-#include "command/link_inputs.h"
+#include "command/uncounted_inputs.h"
 
 #include "llvm/Object/Archive.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "support/console.h"
 
 namespace opcount {
 namespace {
@@ -23,8 +24,6 @@ std::string first_uninstrumented_member(llvm::MemoryBufferRef bytes) {
   return name;
 }
 
-}  // namespace
-
 std::vector<std::string> uninstrumented_among(const std::vector<std::string>& inputs) {
   std::vector<std::string> found;
   for (const std::string& input : inputs) {
@@ -42,6 +41,31 @@ std::vector<std::string> uninstrumented_among(const std::vector<std::string>& in
     if ((is_archive ? !member.empty() : !is_instrumented((*bytes)->getBuffer())) &&
         !llvm::is_contained(found, name))
       found.push_back(name);
+  }
+  return found;
+}
+
+}  // namespace
+
+void warn_of_uninstrumented_objects(const CompilerLine& line) {
+  for (const std::string& input : uninstrumented_among(line.values_of(Argument::Kind::OtherInput)))
+    warn(input + " was not instrumented: its work is not counted, and its copy of an inline function may " +
+         "displace a counted one");
+}
+
+std::vector<std::string> sources_passed_over(const CompilerLine& line) {
+  // That is how Makefiles try out a flag.
+  if (llvm::is_contained(line.values_of(Argument::Kind::Output), "/dev/null")) return {};
+  std::vector<std::string> found;
+  for (const auto& [kind, words, file, language] : line.arguments) {
+    if (kind != Argument::Kind::OtherInput) continue;
+    const std::string suffix = language.empty() ? std::filesystem::path(file).extension() : "";
+    if (file == "-" && (language == "c" || language == "c++"))
+      found.emplace_back("the source on the standard input");
+    else if (suffix == ".i" || suffix == ".ii" || language.ends_with("cpp-output"))
+      found.push_back("the preprocessed " + file);
+    else if (suffix == ".cu" || language == "cuda")
+      found.push_back(file + ", CUDA that is not for nvcc,");
   }
   return found;
 }
