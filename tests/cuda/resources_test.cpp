@@ -1,5 +1,6 @@
 #include "resources/resources.h"
 
+#include "support/error.h"
 #include "tests/cuda/cuda_test.h"
 
 #if __has_include(<cuda_occupancy.h>)
@@ -42,6 +43,14 @@ TEST(ResourceLog, TheLinkersFiguresReplaceTheCompilers) {
       ElementsAre(FieldsAre("k", _, _, "sm_80", 78, 168, 0, 0, 256)));
 }
 
+TEST(ResourceLog, MixedCompilationsAreRefusedAndAFailedOneIsLeftOut) {
+  const std::string begun = "ptxas info    : Compiling entry function 'first' for 'sm_80'\n";
+  EXPECT_THAT(read_resource_log(begun + entry("second", 8)),
+              ElementsAre(FieldsAre("second", _, _, _, 8, _, _, _, _)));
+  EXPECT_THROW(read_resource_log(begun + entry("second", 8) + "ptxas info    : Used 90 registers\n"),
+               InputError);
+}
+
 TEST(KernelNames, ShowOnlyWhatTellsLongTemplatesApart) {
   const std::string filler = "400" + std::string(400, 'P');
   EXPECT_THAT(short_names(read_resource_log(entry("_ZN2ns4walkI" + filler + "fEEvv", 8) +
@@ -75,6 +84,35 @@ TEST_F(ResourcesCommand, RefusesALogWithNoKernel) {
   const Outcome outcome = run("count-instrument resources --log build.log");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("-Xptxas -v"));
+}
+
+TEST_F(ResourcesCommand, RefusesJsonWithAFigureThatIsNoCount) {
+  write("old.json", R"({"kernels": [{"symbol": "k", "arch": "sm_80", "registers": -1}]})");
+  EXPECT_THAT(run("count-instrument resources --log old.json").err, HasSubstr("registers is -1"));
+}
+
+TEST_F(ToolkitTest, RelocatableKernelsHaveTheirCalleesStackAndOnlyTheirOwnSharedMemory) {
+  write("k.cu", R"(__device__ __noinline__ int pick(int* p, int n) {
+  int own[40];
+  for (int i = 0; i < 40; ++i) own[i] = p[i];
+  return own[n];
+}
+__global__ void never_launched(int* p) {
+  __shared__ int staged[100];
+  staged[threadIdx.x] = p[0];
+  __syncthreads();
+  p[1] = pick(p, staged[3]);
+})");
+  const auto kernel = nlohmann::json::parse(
+      must("count-instrument resources --json k.cu -- -arch=sm_90 -rdc=true"))["kernels"][0];
+  EXPECT_GE(kernel["stack"], 160);
+  EXPECT_EQ(kernel["shared"], 400);
+}
+
+TEST_F(ToolkitTest, ABaselineIsBuiltByTheChosenCompiler) {
+  write("k.cu", "__global__ void k() {}");
+  EXPECT_THAT(must("CUDACXX=absent count-instrument resources k.cu --baseline k.cu --compiler " + nvcc()),
+              HasSubstr("No kernel's resources changed"));
 }
 
 TEST_F(ToolkitTest, ResourcesAreThoseThatPtxasPrints) {

@@ -24,10 +24,10 @@ void show_resources(const Request& request, const std::vector<std::string>& flag
   if (request.files.empty() == request.log.empty())
     throw InputError("resources takes either CUDA sources, or the log of a build after --log");
   std::optional<Resources> before;
-  if (!request.baseline.empty()) before = read_resources(request.baseline, flags);
+  if (!request.baseline.empty()) before = read_resources(request.baseline, flags, request.compiler);
   const Resources kernels = request.log.empty()
                                 ? compile_for_resources(request.files, flags, request.compiler)
-                                : read_resources(request.log, flags);
+                                : read_resources(request.log, flags, request.compiler);
   if (request.as_json)
     std::cout << resources_json(kernels, before ? &*before : nullptr, request.block);
   else

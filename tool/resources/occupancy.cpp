@@ -36,9 +36,9 @@ std::optional<Occupancy> occupancy_of(const KernelResources& kernel, BlockShape 
       llvm::alignTo(std::max<std::uint64_t>(kernel.registers, 1) * warp_size, register_unit);
   const bool fits = per_warp * llvm::alignTo(warps, 4) <= registers;
   const std::uint64_t by_registers = fits ? registers / parts / per_warp * parts / warps : 0;
-  // From 8.0 on, the driver keeps 1 KiB for each block.
-  const std::uint64_t shared = llvm::alignTo(
-      kernel.shared + block.dynamic_shared + (capability >= 80 ? 1024 : 0), capability >= 80 ? 128 : 256);
+  const std::uint64_t shared =
+      llvm::alignTo(kernel.shared + block.dynamic_shared + (capability >= 80 ? reserved_shared_bytes : 0),
+                    capability >= 80 ? 128 : 256);
   const std::uint64_t by_shared = shared == 0 ? gpu->blocks : std::uint64_t{gpu->shared_kib} * 1024 / shared;
   const std::uint64_t by_size = std::min<std::uint64_t>(gpu->warps / warps, gpu->blocks);
 

@@ -24,12 +24,21 @@ struct KernelResources {
 };
 using Resources = std::vector<KernelResources>;
 
+/// What the driver keeps for each block, from compute capability 8.0 on. It is no part of a kernel's
+/// `shared`.
+constexpr std::uint64_t reserved_shared_bytes = 1024;
+
 // log.cpp
 
 /// The kernels in what ptxas and nvlink print with -v, by name and architecture. Other lines are passed over.
+/// Throws InputError if the lines of several compilations are mixed.
 Resources read_resource_log(std::string_view text);
+
+// inputs.cpp
+
 /// Of a log, of the JSON below, or of a .cu file that is compiled with `flags`. Throws InputError.
-Resources read_resources(const std::filesystem::path& path, const std::vector<std::string>& flags = {});
+Resources read_resources(const std::filesystem::path& path, const std::vector<std::string>& flags = {},
+                         const std::string& compiler = "");
 /// `compiler` may be empty. Throws InputError.
 Resources compile_for_resources(const std::vector<std::string>& files, const std::vector<std::string>& flags,
                                 const std::string& compiler);
