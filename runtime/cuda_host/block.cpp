@@ -38,8 +38,9 @@ std::chrono::nanoseconds processor_time() {
 }
 
 std::chrono::duration<double> patience() {
-  const char* seconds = std::getenv("OPCOUNT_CUDA_PATIENCE");
-  return std::chrono::duration<double>(seconds ? std::strtod(seconds, nullptr) : 5);
+  const char* given = std::getenv("OPCOUNT_CUDA_PATIENCE");
+  const double seconds = given ? std::strtod(given, nullptr) : 0;
+  return std::chrono::duration<double>(seconds > 0 ? seconds : 5);
 }
 
 std::string name_of(Place place) { return std::string(place.__file) + ":" + std::to_string(place.__line); }

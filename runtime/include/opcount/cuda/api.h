@@ -133,6 +133,15 @@ inline cudaError_t cudaMemset2D(void* __to, size_t __pitch, int __value, size_t 
   return cudaSuccess;
 }
 
+/* As in the toolkit, a `const void*` is the symbol's address and not itself the symbol. */
+inline cudaError_t cudaMemcpyToSymbol(const void* __symbol, const void* __from, size_t __size,
+                                      size_t __offset = 0, cudaMemcpyKind __kind = cudaMemcpyHostToDevice) {
+  return cudaMemcpy((char*)__symbol + __offset, __from, __size, __kind);
+}
+inline cudaError_t cudaMemcpyFromSymbol(void* __to, const void* __symbol, size_t __size, size_t __offset = 0,
+                                        cudaMemcpyKind __kind = cudaMemcpyDeviceToHost) {
+  return cudaMemcpy(__to, (const char*)__symbol + __offset, __size, __kind);
+}
 template <class __T>
 inline cudaError_t cudaMemcpyToSymbol(__T& __symbol, const void* __from, size_t __size, size_t __offset = 0,
                                       cudaMemcpyKind __kind = cudaMemcpyHostToDevice) {

@@ -78,12 +78,15 @@ __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offse
   return __plain;
 }
 
-#define __opcount_touch_as_is(__site, ...) \
-  (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__VA_ARGS__), &(__VA_ARGS__)))
+#define __opcount_touch_as_is(__site, ...)                                     \
+  (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__VA_ARGS__), \
+                                               (const volatile void*)&(__VA_ARGS__)))
 template <class __T>
 __OPCOUNT_PROBE __T* __opcount_through(unsigned __site, __opcount_address __offset, __opcount_address __size,
                                        __T* __pointer) {
-  return (void)__OPCOUNT_AT_RUN_TIME(__opcount_pass(__site, __offset, __size, __pointer)), __pointer;
+  return (void)__OPCOUNT_AT_RUN_TIME(
+             __opcount_pass(__site, __offset, __size, (const volatile void*)__pointer)),
+         __pointer;
 }
 template <class __T>
 __OPCOUNT_PROBE __T&& __opcount_part(unsigned __site, __opcount_address __offset, __opcount_address __size,
