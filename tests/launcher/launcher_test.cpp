@@ -159,6 +159,22 @@ TEST(LauncherWithGcc, AsksTheCompilerBehindACache) {
   here.must("count-instrument a.c -o out -p .");
 }
 
+TEST(LauncherWithGcc, KeepsTheCompilersOutputApartFromItsMessages) {
+  const Workspace here;
+  here.write("a.c", "#warning mind\nint a;\n");
+  const Outcome build = here.run("count-instrument cc -- gcc -S a.c -o -");
+  EXPECT_THAT(build.out, testing::AllOf(HasSubstr(".text"), Not(HasSubstr("warning:"))));
+  EXPECT_THAT(build.err, testing::AllOf(HasSubstr("mind"), Not(HasSubstr(".text"))));
+}
+
+TEST(LauncherWithGcc, DoesNotTryAgainAfterCtrlC) {
+  const Workspace here;
+  here.write("a.c", "int a;\n");
+  here.write("stopped", "#!/bin/sh\ncase \"$*\" in -c*) echo tried >> log;; esac\nexit 130\n");
+  EXPECT_EQ(here.run("chmod +x stopped && count-instrument cc -- ./stopped -c a.c").status, 130);
+  EXPECT_EQ(here.read("log"), "tried\n");
+}
+
 TEST(LauncherWithGcc, RefusesAStaticProgramByName) {
   const Outcome build = Workspace().run("count-instrument cc -- gcc -static main.o");
   EXPECT_EQ(build.status, 2);

@@ -1,5 +1,6 @@
 #include "command/launcher.h"
 
+#include <csignal>
 #include <iostream>
 
 #include "command/compiler_line.h"
@@ -22,6 +23,8 @@ namespace fs = std::filesystem;
 using enum Argument::Kind;
 using Words = std::vector<std::string>;
 
+constexpr int interrupted = 128 + SIGINT;
+
 // Where CMake, Meson and Autoconf try the compiler out. They must see it as it is.
 constexpr llvm::StringLiteral probe_paths[] = {"/CMakeFiles/CMakeScratch/", "/CMakeFiles/CMakeTmp/",
                                                "/CompilerIdC", "/meson-private/", "/conftest."};
@@ -38,13 +41,19 @@ bool is_probe(const CompilerLine& line) {
 class Launcher {
  public:
   Launcher(const CompilerLine& line, const Options& options, bool strict)
-      : line_(line), options_(options), strict_(strict), messages_(scratch_.path() / "messages") {}
+      : line_(line),
+        options_(options),
+        strict_(strict),
+        messages_(scratch_.path() / "messages"),
+        output_(scratch_.path() / "output") {}
 
   int run() {
     for (const Argument& argument : line_.arguments)
       if (argument.kind == SourceInput) add_unit(argument);
     const bool is_declined = llvm::any_of(units_, [](const Unit& unit) { return !unit.refusal.empty(); });
-    if (is_declined || compile(with_units(), messages_) != 0) {
+    const int first_status = is_declined ? 1 : compile_quietly(with_units());
+    if (first_status == interrupted) return first_status;
+    if (first_status != 0) {
       // A C++ compiler can make nothing of CUDA as it is.
       for (const Unit& unit : units_)
         if (options_.cuda == Options::Cuda::Host && unit.command.file.ends_with(".cu") &&
@@ -55,6 +64,8 @@ class Launcher {
       build_what_compiles();
     } else {
       std::cerr << read_file(messages_);
+      std::cout << read_file(output_);
+      flush_output();
     }
     for (const Unit& unit : units_) {
       warn_of_each(unit.copy.warnings);
@@ -128,7 +139,7 @@ class Launcher {
                                              Precompiled, Dependencies}));
     if (!unit.source->language.empty()) words.insert(words.end(), {"-x", unit.source->language});
     words.insert(words.end(), {"-w", "-c", unit.copy.path, "-o", scratch_.path() / "trial.o"});
-    return compile(words, messages_) == 0;
+    return compile_quietly(words) == 0;
   }
 
   Words with_units() const {
@@ -154,7 +165,12 @@ class Launcher {
     return words;
   }
 
-  int compile(Words words, const fs::path& capture = {}) const {
+  int compile(Words words) const { return run_program(command_of(std::move(words))); }
+  int compile_quietly(Words words) const {
+    return run_program(command_of(std::move(words)), messages_, output_);
+  }
+
+  Words command_of(Words words) const {
     // Written out, the arguments of a response file may be too long for a command.
     if (line_.has_response_file) {
       const fs::path file = scratch_.path() / "arguments";
@@ -162,14 +178,14 @@ class Launcher {
       words = {"@" + file.string()};
     }
     words.insert(words.begin(), line_.compiler);
-    return run_program(words, capture);
+    return words;
   }
 
   const CompilerLine& line_;
   const Options& options_;
   const bool strict_;
   const ScratchFolder scratch_;
-  const fs::path messages_;
+  const fs::path messages_, output_;
   std::vector<Unit> units_;
 };
 

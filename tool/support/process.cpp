@@ -7,36 +7,62 @@
 
 #include <csignal>
 #include <cstring>
+#include <mutex>
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "support/error.h"
 
 namespace opcount {
+namespace {
+
+/// Ctrl-C reaches a child too. Outliving it lets this program show its counts and clean up.
+class InterruptsIgnored {
+ public:
+  InterruptsIgnored() {
+    const std::scoped_lock lock(mutex_);
+    if (waiting_threads_++ == 0) previous_ = std::signal(SIGINT, SIG_IGN);
+  }
+  ~InterruptsIgnored() {
+    const std::scoped_lock lock(mutex_);
+    if (--waiting_threads_ == 0) std::signal(SIGINT, previous_);
+  }
+
+ private:
+  static inline std::mutex mutex_;
+  static inline unsigned waiting_threads_ = 0;
+  static inline sighandler_t previous_ = SIG_DFL;
+};
+
+}  // namespace
 
 // LLVM's ExecuteAndWait does not tell which signal ended a program.
-int run_program(const std::vector<std::string>& command, const std::filesystem::path& capture) {
+int run_program(const std::vector<std::string>& command, const std::filesystem::path& messages,
+                const std::filesystem::path& output) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (!capture.empty()) {
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, capture.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                     0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  }
+  const auto redirect = [&](int stream, const std::filesystem::path& file) {
+    posix_spawn_file_actions_addopen(&actions, stream, file.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  };
+  if (!messages.empty()) redirect(STDERR_FILENO, messages);
+  if (!output.empty())
+    redirect(STDOUT_FILENO, output);
+  else if (!messages.empty())
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   pid_t child = 0;
   const int failure = posix_spawnp(&child, arguments.front(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) throw InputError("cannot run " + command.front() + ": " + std::strerror(failure));
 
-  // Ctrl-C reaches the child too. Outliving it lets this program show its counts and clean up.
-  const auto previous = std::signal(SIGINT, SIG_IGN);
+  const InterruptsIgnored outliving;
   int status = 0;
-  waitpid(child, &status, 0);
-  std::signal(SIGINT, previous);
+  if (llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0) < 0)
+    throw InputError("cannot learn how " + command.front() + " ended: " + std::strerror(errno));
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

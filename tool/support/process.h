@@ -7,8 +7,10 @@
 namespace opcount {
 
 /// Finds the program on PATH, and waits for it. Returns its status as a shell would: 128 + n for signal n.
-/// Throws InputError if it cannot be started. With `capture`, its output and errors go to that file.
-int run_program(const std::vector<std::string>& command, const std::filesystem::path& capture = {});
+/// Throws InputError if it cannot be started. With `messages`, its errors go to that file, and so does
+/// its output unless there is an `output`.
+int run_program(const std::vector<std::string>& command, const std::filesystem::path& messages = {},
+                const std::filesystem::path& output = {});
 
 /// A new folder, removed with all that it holds.
 class ScratchFolder {
