@@ -10,6 +10,7 @@
 #include <map>
 #include <utility>
 
+#include "cuda/readings.h"
 #include "opcount/trace_abi.h"
 #include "output/lifecycle.h"
 
@@ -56,6 +57,7 @@ void fail_at(Place place, const std::string& reason) {
   constexpr int status = 70;  // EX_SOFTWARE
   std::fflush(nullptr);
   dprintf(STDERR_FILENO, "opcount: %s: %s\n", name_of(place).c_str(), reason.c_str());
+  add_warning("it was --cuda=host, and no signal, that ended the run at " + name_of(place));
   write_final_counts(/*complete=*/false);
   _exit(status);
 }

@@ -8,6 +8,7 @@
 
 #include "counters/process.h"
 #include "cuda/launch.h"
+#include "cuda/readings.h"
 #include "cuda_host/block.h"
 #include "opcount/trace_abi.h"
 
@@ -152,10 +153,9 @@ void __opcount_cuda_run(void (*body)(const void*), const void* closure, const ch
   if (error == 0) return run_blocks(request.shape);
 
   __opcount_cuda_last_error = error;
-  const Entry entry;
-  process().warnings.insert(std::string(request.place.__file) + ":" + std::to_string(request.place.__line) +
-                            ": the launch of " + kernel + " failed with CUDA error " + std::to_string(error) +
-                            (error == out_of_memory ? " (out of memory)" : " (invalid configuration)"));
+  add_warning(std::string(request.place.__file) + ":" + std::to_string(request.place.__line) +
+              ": the launch of " + kernel + " failed with CUDA error " + std::to_string(error) +
+              (error == out_of_memory ? " (out of memory)" : " (invalid configuration)"));
 }
 
 void __opcount_cuda_finish() {

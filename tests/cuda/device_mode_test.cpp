@@ -27,6 +27,11 @@ TEST(NvccFlags, MeanTheSameToTheHostsCompiler) {
   EXPECT_TRUE(line.is_relocatable());
 }
 
+TEST(NvccFlags, LoseOnlyTheToolkitsLibrariesOnTheHost) {
+  const std::vector<std::string> words = {"k.o", "-lcudart", "-lcuda_helpers"};
+  EXPECT_THAT(NvccLine(words).host_command(), ElementsAre("c++", "k.o", "-l", "cuda_helpers"));
+}
+
 using DeviceMode = ToolkitTest;
 
 TEST_F(DeviceMode, CountsWhatHostModeCountsAndLosesNothing) {

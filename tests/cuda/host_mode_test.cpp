@@ -46,6 +46,7 @@ int main(int argc, char**) { argc > 1 ? needs_later_block<<<2, 1>>>() : mismatch
               AllOf(HasSubstr("deadlock in block 0 of kernel mismatched"),
                     HasSubstr("8 threads wait at a.cu:3"), HasSubstr("24 threads wait at a.cu:4")));
   EXPECT_EQ(counts().json["complete"], false);
+  EXPECT_THAT(counts().json["warnings"].dump(), HasSubstr("ended the run at a.cu:4"));
   EXPECT_THAT(run("OPCOUNT_CUDA_PATIENCE=0.01 ./a.out spin").err,
               AllOf(HasSubstr("deadlock"), HasSubstr("1 thread waits at a.cu:8")));
 }

@@ -124,6 +124,9 @@ constexpr StringRef other_valued[] = {"Xcudafe",
                                       "device-entity-has-hidden-visibility",
                                       "device-stack-protector"};
 
+// Those that --cuda=host stands in for.
+constexpr StringRef toolkit_libraries[] = {"cuda", "cudart", "cudart_static", "cudadevrt"};
+
 const Rule* rule_named(StringRef name) {
   const Rule* rule =
       llvm::find_if(rules, [&](const Rule& each) { return name == each.name || name == each.long_name; });
@@ -252,7 +255,7 @@ std::vector<std::string> NvccLine::host_command() const {
       words.push_back(option.value);
     else if (option.name == "-dc" || option.name == "-dw")
       words.emplace_back("-c");
-    else if (option.name != "-l" || !option.value.starts_with("cuda"))
+    else if (option.name != "-l" || !llvm::is_contained(toolkit_libraries, option.value))
       llvm::append_range(words, for_host(option));
   }
   return words;
