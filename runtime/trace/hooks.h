@@ -36,7 +36,8 @@ void start_from_zero();
 /// Writes all that is recorded, and adds its warnings to the process's. Before the open frames are ended.
 void save(bool complete);
 
-/// Changes whenever an address may have got another owner. Needs no lock.
+/// Changes whenever an address may have got another owner: with the blocks, but also with each rep, thread
+/// and GPU launch. Needs no lock.
 inline constinit std::atomic<std::uint64_t> layout_version = 1;
 inline void layout_changed() { layout_version.fetch_add(1, std::memory_order_relaxed); }
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "profile/fields.h"
 #include "render/numbers.h"
+#include "render/ranking.h"
 
 namespace opcount {
 namespace {
@@ -131,7 +132,8 @@ class Composer {
     return html_table("Kernels", table) +
            note(std::string("Figures are per rep. Times are of the instrumented program, which is slower "
                             "than the original. Flops/byte is over the bytes ") +
-                (profile_.has_memory() ? "by launch: read + written + 2 &times; atomic."
+                (profile_.has_memory() ? "by launch: read + written + 2 &times; atomic. A kernel with none "
+                                         "takes its bytes by rep, or else those accessed."
                                        : "accessed, since level ops has no footprints."));
   }
 
@@ -189,18 +191,10 @@ class Composer {
     return html;
   }
 
-  /// The heaviest `most_rows` entries. Ties keep their order.
   template <class Entry>
   static std::string ranking(const std::string& caption, Table table, const std::vector<Entry>& entries,
                              const auto& weight_of, const auto& row_of) {
-    std::vector<std::pair<WideCount, const Entry*>> order;
-    order.reserve(entries.size());
-    for (const Entry& entry : entries) order.emplace_back(~WideCount{std::invoke(weight_of, entry)}, &entry);
-    const std::size_t shown = std::min(most_rows, order.size());
-    std::partial_sort(order.begin(), order.begin() + shown, order.end());
-    for (std::size_t i = 0; i < shown; ++i) table.rows.push_back(row_of(*order[i].second));
-    table.rows_left_out = order.size() - shown;
-    return html_table(caption, table);
+    return html_table(caption, ranked_table(std::move(table.columns), entries, most_rows, weight_of, row_of));
   }
 
   static Row with_counts(Row row, Count hits, const Counts& counts) {

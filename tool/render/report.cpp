@@ -1,13 +1,12 @@
 #include "render/report.h"
 
 #include <algorithm>
-#include <numeric>
 #include <span>
-#include <tuple>
 
 #include "profile/fields.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
+#include "render/ranking.h"
 #include "render/short_paths.h"
 #include "render/spread.h"
 #include "render/tips.h"
@@ -93,21 +92,10 @@ class Composer {
     add(std::move(block));
   }
 
-  /// A row for each of the heaviest entries. Ties keep their order.
   template <class Entry>
   Table ranking(std::vector<Column> columns, const std::vector<Entry>& entries, const auto& weight_of,
                 const auto& row_of) const {
-    std::vector<decltype(weight_of(entries.front()))> weights(entries.size());
-    std::ranges::transform(entries, weights.begin(), weight_of);
-    std::vector<std::size_t> order(entries.size());
-    std::iota(order.begin(), order.end(), 0);
-    const std::size_t shown = options_.top == 0 ? order.size() : std::min(options_.top, order.size());
-    std::partial_sort(order.begin(), order.begin() + shown, order.end(), [&](std::size_t a, std::size_t b) {
-      return std::tie(weights[b], a) < std::tie(weights[a], b);
-    });
-    Table table{std::move(columns), {}, order.size() - shown};
-    for (std::size_t i = 0; i < shown; ++i) table.rows.push_back(row_of(entries[order[i]]));
-    return table;
+    return ranked_table(std::move(columns), entries, options_.top, weight_of, row_of);
   }
 
   List uncounted_list(std::string title, const std::vector<Uncounted>& entries) const {
