@@ -190,7 +190,7 @@ TEST_F(TraceRecording, BadInputIsRefusedByName) {
                                           {"--events --warp=32", "excludes"},
                                           {"--chrome=./counts.trace", "would overwrite"},
                                           {"--chrome=a.json --kernel=x", "matches nothing"},
-                                          {"--chrome=counts.json/a.json", "counts.json/a.json"}})
+                                          {"--chrome=counts.trace/a.json", "counts.trace/a.json"}})
     EXPECT_THAT(trace(options), IsRefusedWith(cause)) << options;
   EXPECT_THAT(trace("'--cache=32 KiB:8:64B' --tile=8X8").err, Not(HasSubstr("--")));
 }

@@ -133,7 +133,7 @@ TEST_F(Text, RefusesBadOptionsAndAFullDisk) {
   write("a.json", sample().dump());
   EXPECT_THAT(refusal("report a.json --top=-1"), HasSubstr("--top"));
   EXPECT_THAT(refusal("report a.json --format=xml"), HasSubstr("--format"));
-  EXPECT_THAT(refusal("report a.json >/dev/full"), HasSubstr("cannot write the report"));
+  EXPECT_THAT(refusal("report a.json >/dev/full"), HasSubstr("cannot write to the standard output"));
 }
 
 TEST_F(Markdown, HasHeadingsAndTables) {
