@@ -24,7 +24,8 @@ namespace {
 
 namespace context = boost::context::detail;
 
-constexpr Address stack_bytes = 256 << 10, guard_bytes = 64 << 10, slot_bytes = stack_bytes + guard_bytes;
+// A frame may take 512 KiB on a GPU, and must not reach over the guard into the next thread's stack.
+constexpr Address stack_bytes = 256 << 10, guard_bytes = 320 << 10, slot_bytes = stack_bytes + guard_bytes;
 // The tops of the stacks would otherwise all fall into the same few sets of the cache.
 constexpr Address stagger_bytes = 5 * 64, stagger_period = 16 << 10;
 

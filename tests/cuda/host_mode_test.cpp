@@ -1,4 +1,6 @@
 // How --cuda=host refuses and fails. What it counts is in tests/cases/cuda_*.
+#include <csignal>
+
 #include "tests/cuda/cuda_test.h"
 
 namespace opcount::test {
@@ -49,6 +51,14 @@ int main(int argc, char**) { argc > 1 ? needs_later_block<<<2, 1>>>() : mismatch
   EXPECT_THAT(counts().json["warnings"].dump(), HasSubstr("ended the run at a.cu:4"));
   EXPECT_THAT(run("OPCOUNT_CUDA_PATIENCE=0.01 ./a.out spin").err,
               AllOf(HasSubstr("deadlock"), HasSubstr("1 thread waits at a.cu:8")));
+}
+
+TEST_F(HostMode, ALargeFrameFaultsAndSparesTheNextThreadsStack) {
+  write("a.cu", R"(__device__ void deep() { char own[400 << 10]; own[0] = 1; }
+__global__ void k() { __syncthreads(); if (threadIdx.x == 1) deep(); }
+int main() { k<<<1, 2>>>(); })");
+  must("count-instrument cc --cuda=host --level=ops -- g++ -fno-stack-clash-protection -x c++ a.cu");
+  EXPECT_EQ(run("ulimit -c 0; ./a.out").status, 128 + SIGSEGV);
 }
 
 TEST_F(HostMode, TracesSeeWarpsAndLeaveSharedMemoryOut) {
