@@ -1,6 +1,7 @@
 #include "profile/selection.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "plan/options.h"
 #include "support/error.h"
