@@ -34,7 +34,7 @@ struct Adder {
   void operator()(long i) const { to[i] += 1; }
   void count(long i) { to[i + ++calls % 3] += 1; }
 };
-static void bump(double* p, long i, long far) { const long at = i + 1; p[at] += p[i]; i = far; p[i] += 1; }
+__attribute__((unused)) static void bump(double* p, long i, long far) { const long at = i + 1; p[at] += p[i]; i = far; p[i] += 1; }
 template <class F> inline void forward(const F& f, long i) { f(i); }
 std::vector<double> a(size), sink(size), few(5);
 std::vector<float> f(size);
@@ -214,7 +214,8 @@ class Writer {
         shares ? "#pragma omp parallel\n{\n#pragma omp for" + clauses : "#pragma omp parallel for" + clauses;
     for (int level = 0; level <= collapses; ++level) {
       const Text name = new_name();
-      text += header(name, any({"int", "long", "unsigned"}), false, true);
+      // GCC 12 runs no trip of a dynamic loop that counts an unsigned variable down.
+      text += header(name, any({"int", "long"}), false, true);
       indices_.push_back(name);
     }
     return text + block(between(0, 1), true, 3) + (shares ? "}\n" : "");

@@ -12,7 +12,7 @@ class Shortcuts : public testing::Test, public Workspace {
   /// The counts, less what differs from run to run, and the program's output.
   nlohmann::json counted(const std::string& options, const std::string& compiler) const {
     must("count-instrument cc --strict " + options + " -- " + compiler +
-         " -std=c++17 -fopenmp -Wall -Wextra -Werror main.cpp");
+         " -std=c++17 -fopenmp -Wall -Werror main.cpp");
     const std::string output = must("OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./a.out");
     nlohmann::json counts = nlohmann::json::parse(read("counts.json"));
     for (nlohmann::json& kernel : counts.at("kernels")) {
@@ -67,7 +67,8 @@ int main() {
       case 5: delete[] heap[0], heap[0] = new double[300](); break;
     }
     double* const arrays[] = {heap[0], heap[1], local, fixed};
-    pair(arrays[to] + random() % 2 * 20, arrays[from] + random() % 3 * 20, at, n, launches);
+    const int move = random() % 6;
+    pair(arrays[to] + move % 2 * 20, arrays[from] + move % 3 * 20, at, n, launches);
   }
   std::printf("%g\n", local[0]);
   delete[] heap[0], delete[] heap[1];

@@ -29,7 +29,8 @@ __OPCOUNT_INLINE int __opcount_take_sample(unsigned __site, __opcount_address __
 #define __opcount_must_repeat(__depth)                                                               \
   (__OPCOUNT_AT_RUN_TIME(__opcount_end_samples(__opcount_levels, __depth, __opcount_points == 3)) && \
    (__opcount_points = ~(__opcount_u64)0) != 0)
-#define __opcount_end_single_samples() (void)__OPCOUNT_AT_RUN_TIME(__opcount_end_samples(0, 0, 0))
+__OPCOUNT_INLINE int __opcount_end_no_nest(void) { return __opcount_end_samples(0, 0, 0); }
+#define __opcount_end_single_samples() (void)__OPCOUNT_AT_RUN_TIME(__opcount_end_no_nest())
 
 /* A single loop may be short, as a sparse row is, and mostly goes on where it left off. That needs no call.
  */
@@ -146,7 +147,8 @@ __OPCOUNT_INLINE int __opcount_set_bit(struct __opcount_trip* __trip, unsigned _
   __trip->__bits |= 1u << __bit;
   return 0;
 }
-__OPCOUNT_INLINE unsigned __opcount_flagged_after(unsigned __trips, unsigned __bit, unsigned __previous) {
+__OPCOUNT_INLINE unsigned __opcount_flagged_after(__opcount_u64 __trips, unsigned __bit,
+                                                  __opcount_u64 __previous) {
   return __opcount_in_rep() ? __opcount_next_flagged(__opcount_flags, __trips, __bit, __previous)
                             : (unsigned)__opcount_strip_trips;
 }
@@ -174,11 +176,11 @@ __OPCOUNT_INLINE unsigned __opcount_flagged_after(unsigned __trips, unsigned __b
        __OPCOUNT_AT_RUN_TIME((__opcount_index = __opcount_flagged_after( \
                                   __opcount_strip, __bit, __opcount_index)) != __opcount_strip_trips);)
 /* The variable as it was on that trip. */
-#define __opcount_go_to_trip(__variable)                                                                \
-  __typeof__(__variable) __opcount_then =                                                               \
-                             (__typeof__(__variable))(__opcount_from +                                  \
-                                                      __opcount_index *                                 \
-                                                          ((__INT64_TYPE__)((__opcount_u64)__variable - \
-                                                                            __opcount_from) /           \
-                                                           (__INT64_TYPE__)__opcount_strip)),           \
+__OPCOUNT_PROBE __opcount_u64 __opcount_between(__opcount_u64 __from, __opcount_u64 __to,
+                                                __opcount_u64 __trip, __opcount_u64 __trips) {
+  return __from + __trip * ((__INT64_TYPE__)(__to - __from) / (__INT64_TYPE__)__trips);
+}
+#define __opcount_go_to_trip(__variable)                                                                   \
+  __typeof__(__variable) __opcount_then = (__typeof__(__variable))__opcount_between(                       \
+                             __opcount_from, (__opcount_u64)__variable, __opcount_index, __opcount_strip), \
                          __variable __attribute__((__unused__)) = __opcount_then

@@ -1,0 +1,20 @@
+// The tool never reads this lambda, so it cannot be asked for its addresses.
+// case: only=gcc
+// expect-kernel seen: by_rep.written=80
+#include <cstdio>
+
+template <class Body>
+void forall(int n, Body body) {
+  for (int i = 0; i < n; ++i) body(i);
+}
+
+double x[10];
+
+int main() {
+  // opcount: kernel seen
+  forall(10, [](int i) { x[i] += 1; });
+#ifndef __clang__
+  forall(10, [](int i) { x[i] += 2; });
+#endif
+  std::printf("%g %g\n", x[0], x[1]);
+}
