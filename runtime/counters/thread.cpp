@@ -177,12 +177,7 @@ void Thread::hand_over_counts() {
   Work work;
   for_each_change([&](Unit& unit, std::size_t counter, std::uint64_t steps) {
     grown_at(unit.totals, counter) += steps;
-    if (frames_.empty()) {
-      if (Kernel* kernel = unit.closed_kernels.empty() ? nullptr : credit_unannounced(unit, counter, steps))
-        if (const Work& each = unit.work_of(counter); each.flops + each.bytes_loaded + each.bytes_stored != 0)
-          kernel->threads[number].add(each, steps);
-      return;
-    }
+    if (frames_.empty()) return credit_unannounced(unit, counter, steps, number);
     work.add(unit.work_of(counter), steps);
     for (const Frame& frame : frames_) {
       if (!frame.rep) continue;

@@ -20,12 +20,16 @@ Kernel& kernel_of(Unit& unit, unsigned index) {
   return *known;
 }
 
-Kernel* credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps) {
-  if (counter >= unit.closed_kernels.size() || unit.closed_kernels[counter] == 0) return nullptr;
+void credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps, unsigned thread) {
+  if (counter >= unit.closed_kernels.size() || unit.closed_kernels[counter] == 0) return;
   const unsigned index = unit.closed_kernels[counter] - 1;
   const Table::Kernel& marked = unit.table().kernels[index];
   Kernel& kernel = *unit.kernels[index];
-  grown_at(grown_at(kernel.counters, unit.index()), counter) += steps;
+  const std::size_t share = counter - marked.first_counter - std::size_t{1};
+  const unsigned meant = share < marked.callee_counters.size() ? marked.callee_counters[share] : counter;
+  grown_at(grown_at(kernel.counters, unit.index()), meant) += steps;
+  if (const Work& each = unit.work_of(meant); each.flops + each.bytes_loaded + each.bytes_stored != 0)
+    kernel.threads[thread].add(each, steps);
   if (counter == marked.first_counter) {
     if (kernel.reps != 0) kernel.nanoseconds += static_cast<double>(kernel.nanoseconds) / kernel.reps * steps;
     kernel.reps += steps;
@@ -37,7 +41,6 @@ Kernel* credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps) {
     unit.loops[launch].launches += entries;
     if (loop.iterations == counter) kernel.iterations += steps;
   }
-  return &kernel;
 }
 
 }  // namespace opcount::runtime

@@ -7,8 +7,7 @@ namespace opcount::runtime {
 /// The kernel of a unit's mark, which is entered on its first rep.
 Kernel& kernel_of(Unit& unit, unsigned index);
 
-/// For the steps of a counter that were taken outside every rep. Returns the closed kernel that holds it, if
-/// any.
-Kernel* credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps);
+/// For the steps of a counter that a thread took outside every rep, which count if a closed kernel holds it.
+void credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps, unsigned thread);
 
 }  // namespace opcount::runtime

@@ -84,7 +84,8 @@ void Window::cover(Range range, unsigned shift) {
   const std::size_t granules = (range.end - range.begin) >> shift;
   std::vector<std::uint8_t> marks(granules == 0 ? 0 : (granules + overhang + 63) / 64 * 64);
   if (!marks.empty() && !marks_.empty())
-    std::ranges::copy(marks_, &marks[(this->range().begin - range.begin) >> shift]);
+    std::copy_n(marks_.begin(), shared.__granules[shift] + overhang,
+                &marks[(this->range().begin - range.begin) >> shift]);
   if (marks_.empty() && !marks.empty()) siblings_.push_back(this);
   if (marks.empty()) std::erase(siblings_, this);
   marks_ = std::move(marks);

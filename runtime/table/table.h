@@ -77,10 +77,10 @@ struct Table {
     std::string name;
     unsigned place = 0;
     bool shared = false;  ///< Every thread of a team enters it, for one rep.
-    /// A closed kernel calls nothing that counts, so that these counters and loops tell all about the reps
-    /// that went unannounced. The first counter is of those reps.
+    /// These counters and loops tell all about the reps of a closed kernel that went unannounced. The first
+    /// counter is of those reps, and the next hold its share of each of `callee_counters`.
     unsigned first_counter = 0, end_counter = 0;
-    std::vector<unsigned> launches = {};
+    std::vector<unsigned> launches = {}, callee_counters = {};
   };
   struct Site {
     unsigned place = 0;

@@ -193,6 +193,15 @@ class Writer {
                        : "for (double " + name + " : few) {\nsum += " + name + ";\n" +
                              statement(depth - 1, false) + "}\n";
     }
+    if (!is_parallel_ && one_in(8)) {
+      const Text at = new_name(), with = new_name();
+      return any({"for (auto " + at + " = few.begin(), " + with + " = a.begin() + 9; " + at +
+                      " != few.end(); ++" + at + ", " + with + " += 3) {\n",
+                  "for (double *" + at + " = p + n, *" + with + " = p + 99; " + at + " < p + 9; " + at +
+                      "++, --" + with + ") {\n"}) +
+             "*" + at + " += " + with + "[1] > 0;\n" + (one_in(4) ? "++" + with + ";\n" : "") +
+             statement(depth - 1, false) + "}\n";
+    }
     const bool is_outer = !is_parallel_ && !uses_outer_ && one_in(5), had_long_loop = has_long_loop_;
     const Text name = is_outer ? "outer" : new_name();
     const Text text = header(name, is_outer ? "" : any({"int", "int", "long", "unsigned", "std::size_t"}),

@@ -12,7 +12,7 @@ class Shortcuts : public testing::Test, public Workspace {
   /// The counts, less what differs from run to run, and the program's output.
   nlohmann::json counted(const std::string& options, const std::string& compiler) const {
     must("count-instrument cc --strict " + options + " -- " + compiler +
-         " -std=c++17 -fopenmp -Wall -Werror main.cpp");
+         " -std=c++17 -fopenmp -Wall -Werror -Wno-div-by-zero main.cpp");
     const std::string output = must("OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./a.out");
     nlohmann::json counts = nlohmann::json::parse(read("counts.json"));
     for (nlohmann::json& kernel : counts.at("kernels")) {
@@ -43,12 +43,13 @@ TEST_F(Shortcuts, ChangeNothingInShortRepsThatMove) {
   write("main.cpp", R"(#include <cstdio>
 #include <cstdlib>
 #include <random>
+inline bool is_positive(const double& x, double y) { return x + y > 0; }
 // opcount: kernel pair
 void pair(double* y, const double* x, const int* at, int n, int launches) {
   y[0] += 1;
   // opcount: steps
   for (int launch = 0; launch < launches; ++launch)
-    for (int i = 0; i < n; ++i) y[i] = x[i] + x[at[i]] > 0;
+    for (int i = 0; i < n; ++i) y[i] = is_positive(x[i], x[at[i]]);
 }
 double fixed[300];
 int main() {
@@ -67,6 +68,7 @@ int main() {
       case 5: delete[] heap[0], heap[0] = new double[300](); break;
     }
     double* const arrays[] = {heap[0], heap[1], local, fixed};
+    local[1] = is_positive(fixed[0], rep);
     const int move = random() % 6;
     pair(arrays[to] + move % 2 * 20, arrays[from] + move % 3 * 20, at, n, launches);
   }

@@ -13,6 +13,22 @@ bool is_member_of_row(const FunctionDecl* callee, const Unit& unit) {
          llvm::is_contained({"vector", "array", "span"}, plain_name(*method->getParent()));
 }
 
+bool is_iterator_of_row(QualType type) {
+  const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  return record && is_standard(*record) &&
+         llvm::is_contained({"__normal_iterator", "__wrap_iter"}, plain_name(*record)) &&
+         record->getTemplateArgs()[0].getAsType()->isPointerType();
+}
+
+const CXXOperatorCallExpr* as_iterator_operation(const Stmt* expression, const Unit& unit) {
+  const auto* call = dyn_cast<CXXOperatorCallExpr>(expression);
+  const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+  return callee && is_standard(*callee) && !unit.is_instrumented(*callee) &&
+                 is_iterator_of_row(call->getArg(0)->getType())
+             ? call
+             : nullptr;
+}
+
 bool passes_through(const CallExpr& call, const Unit& unit) {
   return call.getDirectCallee() && model_of(*call.getDirectCallee(), unit).kind == Model::Kind::PassThrough;
 }

@@ -24,6 +24,11 @@ class Accessors {
 /// std::vector, std::array and std::span keep their elements in a row.
 bool is_member_of_row(const clang::FunctionDecl* callee, const Unit& unit);
 
+/// That of a std::vector or a std::span, which is a pointer in all but name.
+bool is_iterator_of_row(clang::QualType type);
+/// The call, if `expression` is one to an operator of such an iterator.
+const clang::CXXOperatorCallExpr* as_iterator_operation(const clang::Stmt* expression, const Unit& unit);
+
 /// std::move and its kin.
 bool passes_through(const clang::CallExpr& call, const Unit& unit);
 

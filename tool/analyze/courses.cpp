@@ -53,16 +53,16 @@ Courses::Courses(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effec
       per_thread_(swept.per_thread),
       stores_(effects.of(body_of(swept.loop)).stores),
       declared_inside_(declared_in(body_of(swept.loop))) {
+  const Uses in_loop(&swept.loop, unit, accessors_);
   for (const VarDecl* assigned : in_function_.escaped)
-    if (assigned == variable_of_loop(swept.loop) || in_body_.assigned.contains(assigned))
-      stores_ |= TypeSet::of(assigned->getType(), unit.context);
+    if (in_loop.assigned.contains(assigned)) stores_ |= TypeSet::of(assigned->getType(), unit.context);
   if (const auto* range = dyn_cast<CXXForRangeStmt>(&swept.loop))
     declared_inside_.insert(range->getLoopVariable());
 }
 
 /// Signed overflow is undefined, and 64-bit arithmetic wraps as addresses do.
 bool Courses::never_wraps(QualType type) const {
-  if (type->isPointerType()) return true;
+  if (type->isPointerType() || is_iterator_of_row(type)) return true;
   if (!type->isIntegerType()) return false;
   const std::uint64_t size = *size_of(type, unit_.context);
   return size == 8 ||
@@ -92,7 +92,9 @@ Course Courses::contents(const Expr* object) {
   object = referent_of(object, unit_);
   if (const Binding* bound = binding_of(object); bound && bound->contents) return *bound->contents;
   const QualType type = object->getType();
-  if (type.isVolatileQualified() || type->isAtomicType() || !type->isScalarType()) return Course::Other;
+  if (type.isVolatileQualified() || type->isAtomicType() ||
+      (!type->isScalarType() && !is_iterator_of_row(type)))
+    return Course::Other;
   if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(object))
     return value(temporary->getSubExpr());
   if (const CallExpr* extremum = as_extremum(object, unit_))
@@ -144,6 +146,9 @@ Course Courses::value(const Expr* expression) {
   if (isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr, SizeOfPackExpr>(expression))
     return Course::Constant;
   if (const auto* full = dyn_cast<ExprWithCleanups>(expression)) return value(full->getSubExpr());
+  if (is_iterator_of_row(expression->getType())) return iterator(expression);
+  if (const CXXOperatorCallExpr* operation = as_iterator_operation(expression, unit_))
+    return operation->getOperator() == OO_Arrow ? value(operation->getArg(0)) : Course::Other;
   if (const auto* call = dyn_cast<CallExpr>(expression);
       call && call->isPRValue() && accessors_.has(call->getDirectCallee()))
     return accessor_call(*call).result;
@@ -179,6 +184,26 @@ Course Courses::value(const Expr* expression) {
                          (binary->getOpcode() == BO_Shl && right == Course::Constant &&
                           binary->getType()->isUnsignedIntegerType());
   return is_linear ? arithmetic(left, right, binary->getType()) : only_constant(std::max(left, right));
+}
+
+/// Of an iterator's value, whether or not it is an lvalue.
+Course Courses::iterator(const Expr* expression) {
+  expression = referent_of(expression, unit_);
+  const auto* construction = dyn_cast<CXXConstructExpr>(expression);
+  const auto* member = dyn_cast<CXXMemberCallExpr>(expression);
+  const auto* conversion = dyn_cast<ImplicitCastExpr>(expression);
+  const CXXOperatorCallExpr* operation = as_iterator_operation(expression, unit_);
+  if (expression->isGLValue()) return contents(expression);
+  if (conversion) return value(conversion->getSubExpr());
+  if (construction && construction->getNumArgs() == 1 && !effects_.of(*construction->getConstructor()).counts)
+    return is_iterator_of_row(construction->getArg(0)->getType()) ? value(construction->getArg(0))
+                                                                  : Course::Other;
+  if (member && is_member_of_row(member->getMethodDecl(), unit_) && !effects_.of(member).counts &&
+      llvm::is_contained({"begin", "end", "cbegin", "cend"}, plain_name(*member->getMethodDecl())))
+    return row(member->getImplicitObjectArgument(), *member->getMethodDecl());
+  if (operation && (operation->getOperator() == OO_Plus || operation->getOperator() == OO_Minus))
+    return sum(value(operation->getArg(0)), value(operation->getArg(1)));
+  return Course::Other;
 }
 
 Course Courses::arithmetic(Course left, Course right, QualType type) const {
@@ -250,6 +275,11 @@ Course Courses::address(const Expr* object) {
                : Course::Other;
   if (const auto* unary = dyn_cast<UnaryOperator>(object))
     return unary->getOpcode() == UO_Deref ? value(unary->getSubExpr()) : Course::Other;
+  if (const CXXOperatorCallExpr* operation = as_iterator_operation(object, unit_))
+    return operation->getOperator() == OO_Star ? value(operation->getArg(0))
+           : operation->getOperator() == OO_Subscript
+               ? sum(value(operation->getArg(0)), value(operation->getArg(1)))
+               : Course::Other;
   const auto* call = dyn_cast<CXXOperatorCallExpr>(object);
   if (!call || call->getOperator() != OO_Subscript || !call->isLValue() ||
       !is_member_of_row(call->getDirectCallee(), unit_))

@@ -75,6 +75,7 @@ class Courses {
 
  private:
   Course contents(const clang::Expr* object);
+  Course iterator(const clang::Expr* expression);
   Course named_contents(const clang::VarDecl& variable, clang::QualType type);
   Course local(const clang::VarDecl* variable) const;
   Course arithmetic(Course left, Course right, clang::QualType type) const;

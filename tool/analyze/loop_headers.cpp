@@ -15,6 +15,20 @@ const Expr* uncopied(const Expr* init) {
   return (copy && copy->getNumArgs() == 1 ? copy->getArg(0) : init)->IgnoreImplicit();
 }
 
+/// Of a comparison; null for any other test.
+std::pair<const Expr*, const Expr*> sides_of(const Expr* condition, const Unit& unit) {
+  if (!condition) return {};
+  condition = condition->IgnoreImplicit()->IgnoreParens();
+  if (const auto* test = dyn_cast<BinaryOperator>(condition); test && test->isComparisonOp())
+    return {test->getLHS(), test->getRHS()};
+  // From C++20 on, `!=` and `<` are written with other operators.
+  const auto* rewritten = dyn_cast<CXXRewrittenBinaryOperator>(condition);
+  const CXXOperatorCallExpr* call =
+      as_iterator_operation(rewritten ? rewritten->getDecomposedForm().InnerBinOp : condition, unit);
+  if (call && call->isComparisonOp()) return {call->getArg(0), call->getArg(1)};
+  return {};
+}
+
 }  // namespace
 
 bool LoopHeaders::open(const Stmt& loop, bool is_inner) {
@@ -23,47 +37,66 @@ bool LoopHeaders::open(const Stmt& loop, bool is_inner) {
   return counted ? open_counted(*counted, is_inner) : open_range(cast<CXXForRangeStmt>(loop), is_inner);
 }
 
-bool LoopHeaders::open_counted(const ForStmt& loop, bool is_inner) {
-  const VarDecl* variable = variable_of_loop(loop);
-  const auto* test = dyn_cast_or_null<BinaryOperator>(
-      loop.getCond() ? loop.getCond()->IgnoreImplicit()->IgnoreParens() : nullptr);
-  if (!variable || !test || !test->isComparisonOp() || !loop.getInc() || loop.getConditionVariable() ||
-      variables_.contains(variable) || !unit_.range_of(*test) || !unit_.range_of(*loop.getInc()))
-    return false;
-  const QualType type = variable->getType();
-  const bool may_change = is_inner
-                              ? in_function_.escaped.contains(variable) ||
-                                    Uses(loop.getBody(), unit_, accessors_).assigned.contains(variable)
-                              : in_body_.assigned.contains(variable) || may_change_unseen(*variable, type);
-  if (!variable->hasLocalStorage() || type.isVolatileQualified() || type->isReferenceType() || may_change ||
-      !has_plain_init(loop, *variable, is_inner))
-    return false;
-
-  const Course course = course_of_variable(loop, *variable);
-  // The test of an inner loop may vary with nothing but its own variable.
-  variables_[variable] = is_inner ? Course::Constant : course;
-  const Course tested = std::max(value(test->getLHS()), value(test->getRHS()));
-  variables_[variable] = course;
-  if (course != Course::Other && tested <= (is_inner ? Course::Constant : Course::Wrapping)) return true;
-  variables_.erase(variable);
-  return false;
+void LoopHeaders::close(const Stmt& loop) {
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  if (!counted) return;
+  for (const Expr* step : operands_of_commas(*counted->getInc())) variables_.erase(stepped_by(*step));
 }
 
-Course LoopHeaders::course_of_variable(const ForStmt& loop, const VarDecl& variable) {
-  const Expr* step = loop.getInc()->IgnoreParens();
-  if (variable_of(target_of(*step)) != &variable) return Course::Other;
-  variables_[&variable] = Course::Other;
-  const auto* stride = dyn_cast<CompoundAssignOperator>(step);
+bool LoopHeaders::open_counted(const ForStmt& loop, bool is_inner) {
+  const auto [left, right] = sides_of(loop.getCond(), unit_);
+  if (!left || !loop.getInc() || loop.getConditionVariable() || !unit_.range_of(*loop.getCond()) ||
+      !unit_.range_of(*loop.getInc()))
+    return false;
+  Steps steps;
+  for (const Expr* step : operands_of_commas(*loop.getInc())) {
+    const VarDecl* variable = stepped_by(*step);
+    if (!variable || !is_steady(*variable, loop, is_inner) || !steps.emplace(variable, step).second)
+      return false;
+  }
+  if (!has_plain_init(loop, steps, is_inner)) return false;
+
+  // No step may depend on a variable, and the test of an inner loop on no others.
+  for (const auto& [variable, step] : steps) variables_[variable] = Course::Other;
+  std::map<const VarDecl*, Course> courses;
+  for (const auto& [variable, step] : steps) courses[variable] = course_of(*variable, *step, *loop.getCond());
+  for (const auto& [variable, course] : courses) variables_[variable] = is_inner ? Course::Constant : course;
+  bool is_open = std::max(value(left), value(right)) <= (is_inner ? Course::Constant : Course::Wrapping);
+  for (const auto& [variable, course] : courses) is_open &= (variables_[variable] = course) != Course::Other;
+  if (!is_open) close(loop);
+  return is_open;
+}
+
+/// Whether only the header changes it.
+bool LoopHeaders::is_steady(const VarDecl& variable, const ForStmt& loop, bool is_inner) {
+  const QualType type = variable.getType();
+  if (!variable.hasLocalStorage() || type.isVolatileQualified() || type->isReferenceType() ||
+      variables_.contains(&variable))
+    return false;
+  if (!is_inner) return !in_body_.assigned.contains(&variable) && !may_change_unseen(variable, type);
+  return !in_function_.escaped.contains(&variable) &&
+         !Uses(loop.getBody(), unit_, accessors_).assigned.contains(&variable);
+}
+
+Course LoopHeaders::course_of(const VarDecl& variable, const Expr& step, const Expr& condition) {
+  if (const CXXOperatorCallExpr* operation = as_iterator_operation(&step, unit_)) {
+    const bool strides =
+        operation->getOperator() == OO_PlusEqual || operation->getOperator() == OO_MinusEqual;
+    const bool is_even =
+        strides ? value(operation->getArg(1)) == Course::Constant : operation->getOperator() != OO_Equal;
+    return is_even && variable_of(operation->getArg(0)) == &variable ? Course::Affine : Course::Other;
+  }
+  const auto* stride = dyn_cast<CompoundAssignOperator>(&step);
   const bool is_even =
       stride ? (stride->getOpcode() == BO_AddAssign || stride->getOpcode() == BO_SubAssign) &&
                    stride->getRHS()->getType()->isIntegerType() && value(stride->getRHS()) == Course::Constant
              : isa<UnaryOperator>(step);
-  if (!is_even) return Course::Other;
+  if (!is_even || variable_of(target_of(step)) != &variable) return Course::Other;
 
   const QualType type = variable.getType();
-  const auto* test = cast<BinaryOperator>(loop.getCond()->IgnoreImplicit()->IgnoreParens());
+  const auto* test = dyn_cast<BinaryOperator>(condition.IgnoreImplicit()->IgnoreParens());
   // Counted up by one to a bound of its own type, even an unsigned variable cannot wrap.
-  const bool is_bounded = !stride && cast<UnaryOperator>(step)->isIncrementOp() &&
+  const bool is_bounded = !stride && cast<UnaryOperator>(step).isIncrementOp() && test &&
                           test->getOpcode() == BO_LT && variable_of(test->getLHS()) == &variable &&
                           unit_.context.hasSameUnqualifiedType(test->getLHS()->getType(), type);
   const bool is_narrowed =
@@ -72,26 +105,36 @@ Course LoopHeaders::course_of_variable(const ForStmt& loop, const VarDecl& varia
   return type->isIntegerType() && size_of(type, unit_.context) == 4 ? Course::Wrapping : Course::Other;
 }
 
-/// The copy runs it again, so it must do nothing but set variables of the loop's.
-bool LoopHeaders::has_plain_init(const ForStmt& loop, const VarDecl& variable, bool is_inner) {
-  const auto is_pure = [&](const Expr* start) {
+/// The copy runs it again, so it must do nothing but set variables of the loop's. An inner loop's must set
+/// all.
+bool LoopHeaders::has_plain_init(const ForStmt& loop, const Steps& steps, bool is_inner) {
+  std::size_t unset = steps.size();
+  const auto sets = [&](const VarDecl* variable, const Expr* start) {
     const llvm::SaveAndRestore before_loop(is_before_loop_, !is_inner);
-    return start && value(start) <= (is_inner ? Course::Constant : Course::Wrapping);
+    if (!variable || !start || value(start) > (is_inner ? Course::Constant : Course::Wrapping)) return false;
+    if (steps.contains(variable))
+      --unset;
+    else if (is_inner)
+      locals_[variable] = Course::Constant;
+    return true;
   };
+  bool is_plain = true;
   if (const auto* declarations = dyn_cast_or_null<DeclStmt>(loop.getInit())) {
-    const bool sets_variable = llvm::is_contained(declarations->decls(), &variable);
-    return (sets_variable || !is_inner) && llvm::all_of(declarations->decls(), [&](const Decl* declaration) {
-             const auto* declared = dyn_cast<VarDecl>(declaration);
-             if (!declared || !declared->getType()->isScalarType() || !is_pure(declared->getInit()))
-               return false;
-             if (is_inner && declared != &variable) locals_[declared] = Course::Constant;
-             return true;
-           });
+    for (const Decl* declaration : declarations->decls()) {
+      const auto* variable = dyn_cast<VarDecl>(declaration);
+      is_plain &= variable && !variable->getType()->isReferenceType() && sets(variable, variable->getInit());
+    }
+  } else if (loop.getInit()) {
+    Variables set;
+    for (const Expr* part : operands_of_commas(*cast<Expr>(loop.getInit()))) {
+      const auto* assignment = dyn_cast<BinaryOperator>(part);
+      const VarDecl* variable =
+          assignment && assignment->getOpcode() == BO_Assign ? variable_of(assignment->getLHS()) : nullptr;
+      is_plain &=
+          steps.contains(variable) && set.insert(variable).second && sets(variable, assignment->getRHS());
+    }
   }
-  const auto* assignment = dyn_cast_or_null<BinaryOperator>(loop.getInit());
-  if (!assignment) return !loop.getInit() && !is_inner;
-  return assignment->getOpcode() == BO_Assign && variable_of(assignment->getLHS()) == &variable &&
-         is_pure(assignment->getRHS());
+  return is_plain && (!is_inner || unset == 0);
 }
 
 bool LoopHeaders::open_range(const CXXForRangeStmt& loop, bool is_inner) {

@@ -9,14 +9,18 @@ class LoopHeaders : public Courses {
   using Courses::Courses;
 
  protected:
-  /// If a copy can run it, gives its variable a course. An inner loop must have the same trips each time.
+  /// If a copy can run it, gives its variables a course. An inner loop must have the same trips each time.
   bool open(const clang::Stmt& loop, bool is_inner);
+  void close(const clang::Stmt& loop);
 
  private:
+  using Steps = std::map<const clang::VarDecl*, const clang::Expr*>;
+
   bool open_counted(const clang::ForStmt& loop, bool is_inner);
   bool open_range(const clang::CXXForRangeStmt& loop, bool is_inner);
-  bool has_plain_init(const clang::ForStmt& loop, const clang::VarDecl& variable, bool is_inner);
-  Course course_of_variable(const clang::ForStmt& loop, const clang::VarDecl& variable);
+  bool is_steady(const clang::VarDecl& variable, const clang::ForStmt& loop, bool is_inner);
+  bool has_plain_init(const clang::ForStmt& loop, const Steps& steps, bool is_inner);
+  Course course_of(const clang::VarDecl& variable, const clang::Expr& step, const clang::Expr& condition);
 };
 
 }  // namespace opcount

@@ -61,6 +61,17 @@ const Stmt* body_of(const Stmt& loop) {
   return cast<DoStmt>(loop).getBody();
 }
 
+llvm::SmallVector<const Expr*> operands_of_commas(const Expr& expression) {
+  const Expr* plain = expression.IgnoreImplicit()->IgnoreParens();
+  const auto* comma = dyn_cast<BinaryOperator>(plain);
+  if (!comma || !comma->isCommaOp()) return {plain};
+  llvm::SmallVector<const Expr*> operands = operands_of_commas(*comma->getLHS());
+  operands.append(operands_of_commas(*comma->getRHS()));
+  return operands;
+}
+
+const VarDecl* stepped_by(const Expr& step) { return first_changed(&step); }
+
 TokenRange header_of(const Stmt& loop, const Unit& unit) {
   if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop))
     return unit.tokens.range_of({range->getForLoc(), range->getRParenLoc()});

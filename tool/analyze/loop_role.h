@@ -6,6 +6,10 @@ namespace opcount {
 
 const clang::Stmt* body_of(const clang::Stmt& loop);
 
+llvm::SmallVector<const clang::Expr*> operands_of_commas(const clang::Expr& expression);
+/// The first variable that it assigns to or increments, or null.
+const clang::VarDecl* stepped_by(const clang::Expr& step);
+
 /// From `for` to `)`; none for another kind of loop.
 TokenRange header_of(const clang::Stmt& loop, const Unit& unit);
 /// The declaration before the colon.

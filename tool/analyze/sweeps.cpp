@@ -45,7 +45,7 @@ bool has_few_trips(const Stmt& loop, const ASTContext& context) {
   constexpr unsigned few = 4;
   const auto* counted = dyn_cast<ForStmt>(&loop);
   const auto* test =
-      counted ? cast<BinaryOperator>(counted->getCond()->IgnoreImplicit()->IgnoreParens()) : nullptr;
+      counted ? dyn_cast<BinaryOperator>(counted->getCond()->IgnoreImplicit()->IgnoreParens()) : nullptr;
   const std::optional<llvm::APSInt> bound =
       test ? test->getRHS()->getIntegerConstantExpr(context) : std::nullopt;
   return bound && test->getOpcode() == BO_LT && bound->isStrictlyPositive() && *bound <= few &&
@@ -80,8 +80,8 @@ class Finder : LoopHeaders {
     if (const auto* counted = dyn_cast<ForStmt>(&loop_)) {
       collect(counted->getCond(), {&found_.condition, Course::Constant});
       // A loop in strips evaluates its test elsewhere, and computes its variable from the trip.
-      may_flag_ = variables_[variable_of_loop(loop_)] == Course::Affine &&
-                  !effects_.of(counted->getCond()).counts && !effects_.of(counted->getInc()).counts;
+      may_flag_ = variables_.begin()->second == Course::Affine && !effects_.of(counted->getCond()).counts &&
+                  !effects_.of(counted->getInc()).counts;
     }
     add_loop(loop_);
     found_.calls_accessors = has_met_accessor_;
@@ -157,7 +157,7 @@ class Finder : LoopHeaders {
         !open(*loop, /*is_inner=*/true))
       return;
     add_loop(*loop);
-    variables_.erase(variable_of_loop(*loop));
+    close(*loop);
   }
 
   /// The copy repeats the whole declaration, so each of its variables must be harmless.

@@ -7,6 +7,11 @@ namespace opcount {
 
 using namespace clang;
 
+bool changes_iterator(const CXXOperatorCallExpr& operation) {
+  return operation.isAssignmentOp() || operation.getOperator() == OO_PlusPlus ||
+         operation.getOperator() == OO_MinusMinus;
+}
+
 const VarDecl* root_variable(const Expr* expression) {
   if (!expression) return nullptr;
   expression = expression->IgnoreParenImpCasts();
@@ -52,6 +57,12 @@ Uses::Uses(const Stmt* code, const Unit& unit, Accessors& accessors) {
     if (const VarDecl* target = root_variable(target_of(node))) {
       assigned.insert(target);
       --other_uses[target];
+    }
+    if (const CXXOperatorCallExpr* operation = as_iterator_operation(&node, unit)) {
+      for (const Expr* operand : operation->arguments())
+        if (is_iterator_of_row(operand->getType())) --other_uses[variable_of(operand)];
+      if (const VarDecl* target = variable_of(operation->getArg(0)); target && changes_iterator(*operation))
+        assigned.insert(target);
     }
     // An accessor that takes an index by reference only reads it, unless it can hand that reference back.
     const auto* call = dyn_cast<CallExpr>(&node);

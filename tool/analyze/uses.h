@@ -19,6 +19,8 @@ struct Uses {
 
 Variables declared_in(const clang::Stmt* code);
 
+bool changes_iterator(const clang::CXXOperatorCallExpr& operation);
+
 /// The variable of which `expression` names the whole or a `.` member.
 const clang::VarDecl* root_variable(const clang::Expr* expression);
 

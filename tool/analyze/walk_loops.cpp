@@ -110,16 +110,22 @@ void Walker::describe(Loop& info, const Stmt& loop) {
   info.step = unit_.range_of(*counted->getInc());
   info.init = {unit_.token_at(counted->getLParenLoc()) + 1, info.condition.first - 1};
   info.init_declares = isa_and_nonnull<DeclStmt>(counted->getInit());
-  const VarDecl* variable = variable_of_loop(loop);
-  if (variable) info.variable = variable->getName();
-  if (!variable || info.init.contains(unit_.token_at(variable->getLocation()))) return;
-  info.variable_is_outer = true;
-  unsigned mentions = 0;
-  for_each_node(counted->getInit(), false, [&](const Stmt& node) {
-    mentions += isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable;
-  });
-  info.init_sets_variable =
-      mentions == 1 && !isa<DeclStmt>(counted->getInit()) && variable->getType()->isScalarType();
+  info.variables.clear();
+  for (const Expr* step : operands_of_commas(*counted->getInc())) {
+    const VarDecl* variable = stepped_by(*step);
+    if (!variable) continue;
+    unsigned mentions = 0;
+    for_each_node(counted->getInit(), false, [&](const Stmt& node) {
+      mentions += isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable;
+    });
+    const auto* init = dyn_cast_or_null<Expr>(counted->getInit());
+    const bool is_set = mentions == 1 && variable->getType()->isScalarType() && init &&
+                        llvm::any_of(operands_of_commas(*init), [&](const Expr* each) {
+                          return variable_of(target_of(*each)) == variable;
+                        });
+    info.variables.push_back(
+        {variable->getName().str(), !info.init.contains(unit_.token_at(variable->getLocation())), is_set});
+  }
 }
 
 void Walker::header(const Stmt& loop) {
@@ -202,7 +208,8 @@ void Walker::canonical_header(Loop& info, const Stmt& loop) {
   if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) operands.push_back(range->getRangeInit());
   if (const auto* counted = dyn_cast<ForStmt>(&loop)) {
     const VarDecl* variable = variable_of_loop(loop);
-    if (variable && !info.variable_is_outer) operands.push_back(variable->getInit());
+    if (variable && !info.variables.empty() && !info.variables.front().is_outer)
+      operands.push_back(variable->getInit());
     const auto add_operands = [&](const Stmt* part, const auto& self) -> void {
       const Expr* expression = dyn_cast_or_null<Expr>(part);
       if (!expression || variable_of(expression) == variable) return;
@@ -250,7 +257,7 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
             : Variables{};
     if (per_thread) found = find_sweeps({loop, *owner_, *per_thread}, unit_, effects_, plan_.callees);
   }
-  if (!info.counts_in_locals || info.index.empty()) found.conditional.clear();
+  if (!info.counts_in_locals || info.index.empty() || info.variables.size() != 1) found.conditional.clear();
   if (is_first)
     info.sweeps = std::move(found);
   else

@@ -1,3 +1,4 @@
+#include "analyze/closed_kernels.h"
 #include "analyze/cuda_library.h"
 #include "analyze/type_key.h"
 #include "analyze/walker.h"
@@ -63,13 +64,9 @@ void Walker::mark_kernel(const std::string& name, Where line, const Stmt& code) 
   scope_->node.kernel_line = line;
   scope_->node.kernel_is_shared |= shares_a_loop(&code);
 
-  const Options& options = unit_.options;
-  const Effects effects = effects_.of(&code);
-  bool is_closed = !options.traces() && options.sweeps && options.wrap == Options::Wrap::Needed &&
-                   options.pass == Options::Pass::Plain && !effects.counts && !effects.unknown &&
-                   !effects.leaves;
-  for_each_node(&code, false,
-                [&](const Stmt& node) { is_closed &= !isa<OMPExecutableDirective, LabelStmt>(node); });
+  std::optional<std::set<TokenRange>> callees = callees_if_closed(code, unit_, effects_);
+  bool is_closed = callees.has_value();
+  if (callees) scope_->node.kernel_callees.merge(*callees);
   const TokenRange range = scope_->node.range;
   for (auto at = patterns_.marks.upper_bound(range.first);
        at != patterns_.marks.end() && at->first <= range.last; ++at)

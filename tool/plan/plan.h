@@ -109,6 +109,11 @@ struct Array {
 
 struct Loop {
   enum class Form { For, RangeFor, While, Do };
+  struct Variable {
+    std::string name;
+    bool is_outer = false;  ///< It was declared before the loop,
+    bool is_set = false;    ///< and the header ignores its earlier value.
+  };
 
   Form form{};
   LoopRole role = LoopRole::Launch;
@@ -117,9 +122,7 @@ struct Loop {
   TokenRange init, condition, step;  ///< Of a `for`; `init` has its semicolon.
   TokenRange element, container;     ///< Of a range-for: on either side of its colon.
   bool init_declares = false;
-  std::string variable;
-  bool variable_is_outer = false;    ///< It was declared before the loop,
-  bool init_sets_variable = false;   ///< and the header ignores its earlier value.
+  std::vector<Variable> variables;   ///< Those that its step changes.
   std::string index;                 ///< The variable, if it is an integer that the body can name.
   bool guarded = true;               ///< False where a scope cannot be put around it.
   bool body_escapes = false;         ///< A trip may end other than by reaching the end or `continue`.
@@ -170,7 +173,8 @@ struct Node {
   Where kernel_line;
   bool kernel_is_shared = false, kernel_is_global = false;
   bool reads_volatile = false, writes_volatile = false;  ///< Only where kernels run on the CPU.
-  std::optional<bool> kernel_is_closed;                  ///< Its own counters are all that its reps count.
+  std::optional<bool> kernel_is_closed;                  ///< Its reps step only its own counters,
+  std::set<TokenRange> kernel_callees;                   ///< and those of the functions with these bodies.
   bool is_declaration = false;
 
   std::optional<Loop> loop;

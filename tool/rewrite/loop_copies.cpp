@@ -21,16 +21,20 @@ bool is_row(const Nest& nest) { return nest.loops.size() == 1 && !nest.loops.fro
 
 }  // namespace
 
-std::string own_variable(const Loop& loop) {
-  const std::string& name = loop.variable;
-  if (!loop.variable_is_outer) return "";
-  if (loop.init_sets_variable) return "__typeof__(" + name + ") " + name + " = 0; ";
-  return "__typeof__(" + name + ") __opcount_start = " + name + ", " + name + " = __opcount_start; ";
+std::string own_variables(const Loop& loop) {
+  std::string text;
+  for (const auto& [name, is_outer, is_set] : loop.variables) {
+    if (!is_outer) continue;
+    text += unused + ("__typeof__(" + name + ") ") +
+            (is_set ? name + " = 0; "
+                    : "__opcount_outer_" + name + " = " + name + ", " + name + " = __opcount_outer_" + name +
+                          "; ");
+  }
+  return text;
 }
 
 std::string LoopCopies::start(const Loop& loop) const {
-  return (loop.variable_is_outer ? unused : "") + own_variable(loop) + (loop.init_declares ? unused : "") +
-         speller_.copy(loop.init) + " ";
+  return own_variables(loop) + (loop.init_declares ? unused : "") + speller_.copy(loop.init) + " ";
 }
 
 /// `probe` is that of an access, up to its site.
@@ -74,25 +78,40 @@ std::string LoopCopies::level(const Nest& nest, std::size_t index) const {
     inside += level(nest, index + 1);
   }
 
-  const auto probe = [&](const char* name) { return call_of(name, index); };
-  if (loop.form == Loop::Form::RangeFor) {
-    const std::string container = " : " + speller_.copy(loop.container) + ") ",
-                      each = "auto&& __opcount_each";
-    return "{ " + probe("begin_level") + "; for (" + unused + each + container + probe("count_trip") +
-           "; for (" + unused + (names_element ? speller_.copy(loop.element) : each) + container + "{ if (!" +
-           probe("sampling_elements") + ") break; " + inside + probe("sampled") + "; } } ";
-  }
-  const std::string &variable = loop.variable, step = speller_.copy(loop.step),
-                    first = "__opcount_first_" + std::to_string(index),
-                    last = "__opcount_last_" + std::to_string(index);
-  const bool jumps = sweeps.may_wrap;
-  return "{ " + start(loop) + "__typeof__(" + variable + ") " + first + " = " + variable +
-         (jumps ? ", " + last + " = " + variable : "") + "; for (" + probe("begin_level") + "; " +
-         (sweeps.calls_accessors ? "__opcount_rehearse(), " : "") + speller_.copy(loop.condition) + "; " +
-         step + ") " + (jumps ? last + " = " + variable + ", " : "") + probe("count_trip") + "; for (" +
-         variable + " = " + first + "; " + probe("sampling") + "; " + step + ", " + probe("sampled") +
-         ") { " + (jumps ? "if (" + probe("is_at_last") + ") " + variable + " = " + last + "; " : "") +
-         inside + "} } ";
+  return loop.form == Loop::Form::RangeFor ? range_level(loop, index, names_element, inside)
+                                           : counted_level(loop, index, sweeps, inside);
+}
+
+std::string LoopCopies::range_level(const Loop& loop, unsigned index, bool names_element,
+                                    const std::string& inside) const {
+  const auto header = [&](const std::string& element) {
+    return "for (" + (unused + element) + " : " + speller_.copy(loop.container) + ") ";
+  };
+  const std::string each = "auto&& __opcount_each";
+  return "{ " + call_of("begin_level", index) + "; " + header(each) + call_of("count_trip", index) + "; " +
+         header(names_element ? speller_.copy(loop.element) : each) + "{ if (!" +
+         call_of("sampling_elements", index) + ") break; " + inside + call_of("sampled", index) + "; } } ";
+}
+
+std::string LoopCopies::counted_level(const Loop& loop, unsigned index, const Sweeps& sweeps,
+                                      const std::string& inside) const {
+  const auto for_each_variable = [&](const char* probe) {
+    std::string text;
+    for (const Loop::Variable& variable : loop.variables)
+      text += std::string("__opcount_") + probe + "(" + variable.name + "); ";
+    return text;
+  };
+  const auto header = [&](const std::string& condition) {
+    return "for (; " + condition + "; " + speller_.copy(loop.step) + ") ";
+  };
+  const std::string counting =
+      header((sweeps.calls_accessors ? "__opcount_rehearse(), " : "") + speller_.copy(loop.condition)) +
+      "{ " + (sweeps.may_wrap ? for_each_variable("keep_last") : "") + call_of("count_trip", index) + "; } ";
+  const std::string jump =
+      "if (" + call_of("is_at_last", index) + ") { " + for_each_variable("go_to_last") + "} ";
+  return "{ " + start(loop) + for_each_variable("keep_first") + call_of("begin_level", index) + "; " +
+         counting + for_each_variable("go_to_first") + header(call_of("sampling", index)) + "{ " +
+         (sweeps.may_wrap ? jump : "") + inside + call_of("sampled", index) + "; } } ";
 }
 
 std::string LoopCopies::of_nest(const Nest& nest) const {
@@ -117,7 +136,7 @@ std::string LoopCopies::of_trips(const Loop& loop) const {
 }
 
 std::string LoopCopies::of_flagged(const Loop& loop, unsigned bit, const Samples& samples) const {
-  return call_of("each_flagged", bit) + " { __opcount_go_to_trip(" + loop.variable + "); " +
+  return call_of("each_flagged", bit) + " { __opcount_go_to_trip(" + loop.variables.front().name + "); " +
          of_statements(loop.sweeps.conditional.at(samples.front().range), samples) + "} ";
 }
 

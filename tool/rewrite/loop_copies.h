@@ -40,13 +40,17 @@ class LoopCopies {
 
  private:
   std::string level(const Nest& nest, std::size_t index) const;
+  std::string range_level(const Loop& loop, unsigned index, bool names_element,
+                          const std::string& inside) const;
+  std::string counted_level(const Loop& loop, unsigned index, const Sweeps& sweeps,
+                            const std::string& inside) const;
   std::string start(const Loop& loop) const;
   std::string sample(const Sample& sample, const std::string& probe) const;
 
   const Speller& speller_;
 };
 
-/// Declares the loop's variable again, since a copy of a header must not change the program's.
-std::string own_variable(const Loop& loop);
+/// Declares the loop's variables again, since a copy of a header must not change the program's.
+std::string own_variables(const Loop& loop);
 
 }  // namespace opcount

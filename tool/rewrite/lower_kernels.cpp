@@ -3,10 +3,24 @@
 
 namespace opcount {
 
+std::optional<Lowering::Flow> Lowering::counters_of_callees(const Node& kernel) const {
+  // Each costs a few instructions in every rep.
+  constexpr std::size_t most_counters = 32;
+  if (!kernel.kernel_is_closed.value_or(false)) return std::nullopt;
+  Flow counters;
+  for (const TokenRange body : kernel.kernel_callees) {
+    const auto found = watched_.find(body);
+    if (found == watched_.end() || !may_force_inlining_ || kernel.is_declaration) return std::nullopt;
+    counters.insert(counters.end(), found->second.begin(), found->second.end());
+  }
+  return counters.size() <= most_counters ? std::optional(counters) : std::nullopt;
+}
+
 unsigned Lowering::open_kernel(const Node& node, std::string& probes) {
   const unsigned index = table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared);
   if (!loops_.empty()) ++loops_.back().kernels;
-  if (!node.kernel_is_closed.value_or(false)) {
+  const std::optional<Flow> watched = counters_of_callees(node);
+  if (!watched) {
     probes += call_of(node.kernel_is_global ? "global" : "kernel", index) + "; ";
     return index;
   }
@@ -14,6 +28,10 @@ unsigned Lowering::open_kernel(const Node& node, std::string& probes) {
   const unsigned reps = table_.add_counter();
   table_.kernel(index).first_counter = table_.add_counter();
   probes += "__opcount_closed_kernel(" + std::to_string(index) + ", " + std::to_string(reps) + "); ";
+  table_.kernel(index).callee_counters = *watched;
+  for (const unsigned counter : *watched)
+    probes +=
+        "__opcount_watch(" + std::to_string(counter) + ", " + std::to_string(table_.add_counter()) + "); ";
   closed_kernel_ = index;
   return index;
 }

@@ -157,7 +157,7 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
   }
 
   std::vector<Edit> outer = std::exchange(probes_.edits, {});
-  std::string before = own_variable(loop);
+  std::string before = own_variables(loop);
   std::string picks;
   const Flow trips = {table_.loop(index).trips};
   parts(node, flow, picks);

@@ -21,6 +21,12 @@ void find_first_statements(const Node& node, std::map<Where, unsigned>& first) {
   for (const auto& [key, child] : node.children) find_first_statements(*child, first);
 }
 
+void find_watched(const Node& node, std::set<TokenRange>& bodies) {
+  if (node.kernel_is_closed.value_or(false))
+    bodies.insert(node.kernel_callees.begin(), node.kernel_callees.end());
+  for (const auto& [key, child] : node.children) find_watched(*child, bodies);
+}
+
 bool is_block(const Node& node) { return node.kind == Kind::Block || node.kind == Kind::SwitchBlock; }
 
 /// The token after which a block's probes go.
@@ -64,7 +70,18 @@ Probes Lowering::run() && {
                         std::ranges::none_of(source_.files, picks_processor);
   table_.has_callees = may_force_inlining_ && !plan_.callees.empty();
   for (const auto& [range, each] : plan_.roots) find_first_statements(each.node, first_statement_);
-  for (const auto& [range, each] : plan_.roots) root(each);
+  // A closed kernel names the counters of its callees, so those come first.
+  std::set<TokenRange> watched;
+  for (const auto& [range, each] : plan_.roots) find_watched(each.node, watched);
+  for (const auto& [range, each] : plan_.roots) {
+    if (!watched.contains(range)) continue;
+    Flow& counters = watched_[range];
+    const unsigned first = table_.counters();
+    root(each);
+    for (unsigned counter = first; counter < table_.counters(); ++counter) counters.push_back(counter);
+  }
+  for (const auto& [range, each] : plan_.roots)
+    if (!watched.contains(range)) root(each);
   remaining_branches();
   probes_.edits.insert(probes_.edits.end(), plan_.wrapper_edits.begin(), plan_.wrapper_edits.end());
   return std::move(probes_);
@@ -140,10 +157,11 @@ void Lowering::force_inlining(const Root& root, bool has_sites) {
   const auto [token, last_specifier, is_lambda, is_inline] = *root.inlining;
   const bool is_small = is_inline && has_sites && root.node.is_short_body.value_or(false) &&
                         root.node.range.last - root.node.range.first <= most_tokens;
-  if (!callee_ && !is_small) return;
-  const std::string attribute = !callee_    ? "__opcount_small"
-                                : is_inline ? "__opcount_inlined"
-                                            : "__inline__ __opcount_inlined";
+  const bool must_be_own = callee_ || watched_.contains(root.node.range);
+  if (!must_be_own && !is_small) return;
+  const std::string attribute = !must_be_own ? "__opcount_small"
+                                : is_inline  ? "__opcount_inlined"
+                                             : "__inline__ __opcount_inlined";
   if (last_specifier == token) {
     add_edit({token, token}, is_lambda ? "" : attribute + " ", is_lambda ? " " + attribute : "",
              /*is_statement=*/false);

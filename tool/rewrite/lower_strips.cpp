@@ -89,7 +89,7 @@ std::string Lowering::close_strips() {
   Edit& body = probes_.edits[*open.strip_edit];
   body.before = "{ __opcount_strip_loop(" + speller_.copy(loop.step) + ") { __opcount_flags_of_trip(); ";
   body.after = " } " + rehearsed(loop, after) + "}";
-  add_edit(loop.condition, "(void)sizeof(", "), __opcount_next_strip(" + loop.variable + ")",
+  add_edit(loop.condition, "(void)sizeof(", "), __opcount_next_strip(" + loop.variables.front().name + ")",
            /*is_statement=*/false);
   add_edit(loop.step, "(void)sizeof(", ")", /*is_statement=*/false);
   table_.has_strips = true;

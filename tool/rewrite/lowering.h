@@ -86,6 +86,8 @@ class Lowering {
   void header_part(const Node* part, const Flow& flow);
 
   // lower_kernels.cpp
+  /// None unless the kernel is closed.
+  std::optional<Flow> counters_of_callees(const Node& kernel) const;
   unsigned open_kernel(const Node& node, std::string& probes);
   void close_kernel(unsigned index);
   /// What goes before a task's directive. It leaves the probe for the task's body in `task_probe_`.
@@ -143,7 +145,8 @@ class Lowering {
   std::string element_declaration_;            ///< Moved from a range-for's header into its body.
   bool has_passed_arrays_ = false;
   bool in_accessor_ = false, may_force_inlining_ = false;
-  unsigned closed_kernel_ = none;  ///< The one around the current node.
+  unsigned closed_kernel_ = none;       ///< The one around the current node.
+  std::map<TokenRange, Flow> watched_;  ///< The counters of the functions that closed kernels call.
   std::string task_probe_;
   std::optional<Flow> branches_;    ///< Inside a short body: the counters that are its variables.
   std::optional<Flow> loop_sums_;   ///< Those that its loop sums in variables too.

@@ -195,7 +195,7 @@ __OPCOUNT_PROBE int __opcount_unpause(unsigned* __scope) {
 }
 
 #define __opcount_kernel(__n) __OPCOUNT_SCOPE(__opcount_rep_##__n, __opcount_close, __opcount_open_rep(__n))
-/* A kernel that calls nothing which counts announces only some of its reps, for their time. */
+/* A closed kernel, whose counters are all known, announces only some of its reps, for their time. */
 __OPCOUNT_INLINE unsigned __opcount_open_closed_rep(unsigned __n, unsigned __counter) {
   const __opcount_u64 __reps = __opcount_bank[__counter];
   unsigned __scope = 0;
@@ -210,6 +210,20 @@ __OPCOUNT_INLINE unsigned __opcount_open_closed_rep(unsigned __n, unsigned __cou
 }
 #define __opcount_closed_kernel(__n, __counter) \
   __OPCOUNT_SCOPE(__opcount_rep_##__n, __opcount_close, __opcount_open_closed_rep(__n, __counter))
+/* Other code steps a callee's counter too, so the kernel keeps its own share in a second one. */
+struct __opcount_watcher {
+  unsigned __n, __share;
+  __opcount_u64 __before;
+};
+__OPCOUNT_INLINE __opcount_u64 __opcount_steps_of(unsigned __n) { return __opcount_bank[__n]; }
+__OPCOUNT_PROBE int __opcount_end_watch(struct __opcount_watcher* __watcher) {
+  return __OPCOUNT_AT_RUN_TIME(
+      __opcount_add(__watcher->__share, __opcount_steps_of(__watcher->__n) - __watcher->__before));
+}
+#define __opcount_watch(__n, __share)                                   \
+  struct __opcount_watcher __opcount_watcher_##__share                  \
+      __attribute__((__cleanup__(__opcount_end_watch), __unused__)) = { \
+          __n, __share, __OPCOUNT_AT_RUN_TIME(__opcount_steps_of(__n))}
 #define __opcount_kernel_end(__n) __opcount_close(&__opcount_rep_##__n)
 #define __opcount_loop(__n) \
   __OPCOUNT_SCOPE(__opcount_loop_##__n, __opcount_close, __opcount_open_loop(__n, __opcount_all_loops))

@@ -16,6 +16,12 @@ __OPCOUNT_INLINE int __opcount_in_rep(void) { return __opcount_wanted != __opcou
    __opcount_levels[__n].__sampled < __opcount_points)
 #define __opcount_sampled(__n) ++__opcount_levels[__n].__sampled
 #define __opcount_is_at_last(__n) (__opcount_points == 3 && __opcount_levels[__n].__sampled == 2)
+#define __opcount_keep_first(__variable)                            \
+  __typeof__(__variable) __opcount_first_##__variable = __variable, \
+                         __opcount_last_##__variable __attribute__((__unused__)) = __variable
+#define __opcount_keep_last(__variable) __opcount_last_##__variable = __variable
+#define __opcount_go_to_first(__variable) __variable = __opcount_first_##__variable
+#define __opcount_go_to_last(__variable) __variable = __opcount_last_##__variable
 /* A range-for cannot jump to its last trip, and has no index that could wrap. */
 #define __opcount_sampling_elements(__n) (__opcount_sampling(__n) && !__opcount_is_at_last(__n))
 #define __opcount_sample(__site, ...)                \
