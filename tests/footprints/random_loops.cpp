@@ -202,6 +202,7 @@ class Writer {
              "*" + at + " += " + with + "[1] > 0;\n" + (one_in(4) ? "++" + with + ";\n" : "") +
              statement(depth - 1, false) + "}\n";
     }
+    if (!is_parallel_ && one_in(6)) return bumping_loop(depth);
     const bool is_outer = !is_parallel_ && !uses_outer_ && one_in(5), had_long_loop = has_long_loop_;
     const Text name = is_outer ? "outer" : new_name();
     const Text text = header(name, is_outer ? "" : any({"int", "int", "long", "unsigned", "std::size_t"}),
@@ -213,6 +214,21 @@ class Writer {
     uses_outer_ &= !is_outer;
     has_long_loop_ = had_long_loop;
     return text + body;
+  }
+
+  Text bumping_loop(long depth) {
+    const Text to = new_name(), from = new_name(), left = new_name();
+    const Text head =
+        any({"while (" + left + "--)", "while (" + left + "-- > 1)", "for (; " + to + " < p + 9;)",
+             "while (" + to + " != p + 9)", "for (" + from + " = 1; " + left + " > 0; --" + left + ")"});
+    const Text uses = any({"*" + to + "++ = q[" + from + "++];",
+                           "const int got = q[" + from + "++];\n*" + to + " += got;\n++" + to + ";",
+                           to + "[3] = q[" + from + "];\n" + from + " += n;\n" + to + "++;",
+                           "*++" + to + " = 1;\nif (q[" + from + "] > 4) ++" + from + ";",
+                           "*" + to + "++ = 1;\n" + from + " += 2;\nsum += q[" + from + "] + *" + to + ";"});
+    return "{\ndouble* " + to + " = p + n;\n[[maybe_unused]] " + any({"int ", "unsigned "}) + from +
+           " = 2, " + left + " = n;\n" + head + " {\n" + uses + "\n" +
+           (one_in(2) ? statement(depth - 1, false) : "") + "}\nsum += " + from + " + *" + to + ";\n}\n";
   }
 
   Text team_loop() {

@@ -76,15 +76,17 @@ bool Courses::keeps_values(QualType from, QualType to) const {
                       : from_size == to_size && from->isSignedIntegerType() == to->isSignedIntegerType();
 }
 
+bool Courses::is_own_and_unshared(const VarDecl& variable) const {
+  const Decl* owner =
+      variable.getParentFunctionOrMethod() ? Decl::castFromDeclContext(variable.getDeclContext()) : nullptr;
+  while (isa_and_nonnull<CapturedDecl>(owner)) owner = Decl::castFromDeclContext(owner->getDeclContext());
+  return variable.hasLocalStorage() && owner == &function_ && !in_function_.escaped.contains(&variable);
+}
+
 bool Courses::may_change_unseen(const VarDecl& variable, QualType type) const {
   if (variable.getType().isConstQualified() && variable.getType()->isScalarType()) return false;
-  const bool is_own =
-      variable.hasLocalStorage() && variable.getParentFunctionOrMethod() &&
-      Decl::castFromDeclContext(variable.getDeclContext())->getNonClosureContext() == &function_;
-  return in_body_.escaped.contains(&variable) && variable.getType()->isScalarType()
-             ? true
-             : (!is_own || in_function_.escaped.contains(&variable)) &&
-                   stores_.meets(TypeSet::of(type, unit_.context));
+  if (in_body_.escaped.contains(&variable) && variable.getType()->isScalarType()) return true;
+  return !is_own_and_unshared(variable) && stores_.meets(TypeSet::of(type, unit_.context));
 }
 
 /// Of the value in an lvalue.
@@ -167,6 +169,7 @@ Course Courses::value(const Expr* expression) {
     return only_constant(
         std::max({value(choice->getCond()), value(choice->getTrueExpr()), value(choice->getFalseExpr())}));
   if (const auto* unary = dyn_cast<UnaryOperator>(expression)) {
+    if (bumps_.contains(unary) && unary->isPostfix()) return contents(unary->getSubExpr());
     if (unary->getOpcode() == UO_AddrOf) return address(unary->getSubExpr());
     const bool is_sign = unary->getOpcode() == UO_Minus || unary->getOpcode() == UO_Plus;
     return is_sign ? arithmetic(value(unary->getSubExpr()), Course::Constant, unary->getType())

@@ -1,6 +1,7 @@
 // How the values and addresses in a loop go with its trips, into the functions that it calls.
 #pragma once
 #include <map>
+#include <set>
 
 #include "analyze/effects.h"
 #include "analyze/uses.h"
@@ -19,6 +20,7 @@ struct SweptLoop {
   const clang::Stmt& loop;
   const clang::FunctionDecl& function;
   const Variables& per_thread;
+  bool is_openmp;
 };
 
 class Courses {
@@ -53,6 +55,8 @@ class Courses {
   Course row(const clang::Expr* container, const clang::CXXMethodDecl& member);
   bool never_wraps(clang::QualType type) const;
   bool keeps_values(clang::QualType from, clang::QualType to) const;
+  /// A local of this very function, which no pointer, reference or lambda can reach.
+  bool is_own_and_unshared(const clang::VarDecl& variable) const;
   bool may_change_unseen(const clang::VarDecl& variable, clang::QualType type) const;
 
   // courses_of_calls.cpp
@@ -69,6 +73,7 @@ class Courses {
   const Uses in_body_, in_function_;
   std::map<const clang::VarDecl*, Course> variables_;  ///< Of the loop, and of the inner ones that are open.
   std::map<const clang::VarDecl*, Course> locals_;  ///< Of their bodies, so far; of a reference, its address.
+  std::set<const clang::Stmt*> bumps_;              ///< The steps in its body, whose value is the variable's.
   Entered* callee_ = nullptr;
   bool is_before_loop_ = false;
   bool has_met_accessor_ = false;

@@ -1,5 +1,6 @@
 #include "analyze/loop_headers.h"
 
+#include "analyze/bumps.h"
 #include "analyze/loop_role.h"
 #include "analyze/types.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -15,7 +16,7 @@ const Expr* uncopied(const Expr* init) {
   return (copy && copy->getNumArgs() == 1 ? copy->getArg(0) : init)->IgnoreImplicit();
 }
 
-/// Of a comparison; null for any other test.
+/// Of a comparison. Any other test has only a left side.
 std::pair<const Expr*, const Expr*> sides_of(const Expr* condition, const Unit& unit) {
   if (!condition) return {};
   condition = condition->IgnoreImplicit()->IgnoreParens();
@@ -26,56 +27,89 @@ std::pair<const Expr*, const Expr*> sides_of(const Expr* condition, const Unit& 
   const CXXOperatorCallExpr* call =
       as_iterator_operation(rewritten ? rewritten->getDecomposedForm().InnerBinOp : condition, unit);
   if (call && call->isComparisonOp()) return {call->getArg(0), call->getArg(1)};
-  return {};
+  return {condition, nullptr};
 }
 
 }  // namespace
 
 bool LoopHeaders::open(const Stmt& loop, bool is_inner) {
   if (!header_of(loop, unit_)) return false;
-  const auto* counted = dyn_cast<ForStmt>(&loop);
-  return counted ? open_counted(*counted, is_inner) : open_range(cast<CXXForRangeStmt>(loop), is_inner);
+  const auto* range = dyn_cast<CXXForRangeStmt>(&loop);
+  return range ? open_range(*range, is_inner) : open_counted(loop, is_inner);
 }
 
 void LoopHeaders::close(const Stmt& loop) {
-  const auto* counted = dyn_cast<ForStmt>(&loop);
-  if (!counted) return;
-  for (const Expr* step : operands_of_commas(*counted->getInc())) variables_.erase(stepped_by(*step));
+  for (const Expr* step : steps_of(loop)) variables_.erase(stepped_by(*step));
 }
 
-bool LoopHeaders::open_counted(const ForStmt& loop, bool is_inner) {
-  const auto [left, right] = sides_of(loop.getCond(), unit_);
-  if (!left || !loop.getInc() || loop.getConditionVariable() || !unit_.range_of(*loop.getCond()) ||
-      !unit_.range_of(*loop.getInc()))
-    return false;
+bool LoopHeaders::open_counted(const Stmt& loop, bool is_inner) {
+  const Expr* const condition = condition_of(loop);
+  auto [left, right] = sides_of(condition, unit_);
+  if (!left || !unit_.range_of(*condition)) return false;
   Steps steps;
-  for (const Expr* step : operands_of_commas(*loop.getInc())) {
+  for (const Expr* step : steps_of(loop)) {
     const VarDecl* variable = stepped_by(*step);
-    if (!variable || !is_steady(*variable, loop, is_inner) || !steps.emplace(variable, step).second)
+    if (!variable || !unit_.range_of(*step) || !is_steady(*variable, loop, is_inner) ||
+        !steps.emplace(variable, step).second)
       return false;
   }
-  if (!has_plain_init(loop, steps, is_inner)) return false;
-
   // No step may depend on a variable, and the test of an inner loop on no others.
   for (const auto& [variable, step] : steps) variables_[variable] = Course::Other;
+  if (!is_inner && !is_openmp_) {
+    if (add_countdown(*left, loop)) left = right;
+    add_bumps(loop, steps);
+  }
   std::map<const VarDecl*, Course> courses;
-  for (const auto& [variable, step] : steps) courses[variable] = course_of(*variable, *step, *loop.getCond());
+  for (const auto& [variable, step] : steps) courses[variable] = course_of(*variable, *step, *condition);
+  bool is_open = !steps.empty() && has_plain_init(loop, steps, is_inner);
   for (const auto& [variable, course] : courses) variables_[variable] = is_inner ? Course::Constant : course;
-  bool is_open = std::max(value(left), value(right)) <= (is_inner ? Course::Constant : Course::Wrapping);
+  for (const Expr* side : {left, right})
+    is_open &= !side || value(side) <= (is_inner ? Course::Constant : Course::Wrapping);
   for (const auto& [variable, course] : courses) is_open &= (variables_[variable] = course) != Course::Other;
   if (!is_open) close(loop);
   return is_open;
 }
 
+void LoopHeaders::note_bump(const Expr& bump, const Stmt& loop, bool is_in_test) {
+  const VarDecl& variable = *stepped_by(bump);
+  variables_[&variable] = Course::Other;
+  found_bumps_.push_back({unit_.range_of(bump), variable.getName().str(), is_in_test,
+                          !header_of(loop, unit_).contains(unit_.token_at(variable.getLocation()))});
+}
+
+/// For the `n--` of `while (n--)`. Only the copy that counts the trips runs the test, so it has no course.
+bool LoopHeaders::add_countdown(const Expr& side, const Stmt& loop) {
+  const auto* unary = dyn_cast<UnaryOperator>(side.IgnoreParenImpCasts());
+  const VarDecl* variable = unary && unary->isDecrementOp() ? variable_of(unary->getSubExpr()) : nullptr;
+  if (!variable || !variable->getType()->isIntegerType() || !is_steady(*variable, loop, /*is_inner=*/false))
+    return false;
+  note_bump(*unary, loop, /*is_in_test=*/true);
+  return true;
+}
+
+void LoopHeaders::add_bumps(const Stmt& loop, Steps& steps) {
+  const Variables own = declared_in(body_of(loop));
+  for (const Expr* bump : bumps_in(*body_of(loop))) {
+    const VarDecl* variable = stepped_by(*bump);
+    const QualType type = variable->getType();
+    if (!is_own_and_unshared(*variable) || own.contains(variable) || variables_.contains(variable) ||
+        !unit_.range_of(*bump) || type.isVolatileQualified() || type->isReferenceType() ||
+        course_of(*variable, *bump, *condition_of(loop)) == Course::Other)
+      continue;
+    note_bump(*bump, loop, /*is_in_test=*/false);
+    bumps_.insert(steps[variable] = bump);
+  }
+}
+
 /// Whether only the header changes it.
-bool LoopHeaders::is_steady(const VarDecl& variable, const ForStmt& loop, bool is_inner) {
+bool LoopHeaders::is_steady(const VarDecl& variable, const Stmt& loop, bool is_inner) {
   const QualType type = variable.getType();
   if (!variable.hasLocalStorage() || type.isVolatileQualified() || type->isReferenceType() ||
       variables_.contains(&variable))
     return false;
   if (!is_inner) return !in_body_.assigned.contains(&variable) && !may_change_unseen(variable, type);
-  return !in_function_.escaped.contains(&variable) &&
-         !Uses(loop.getBody(), unit_, accessors_).assigned.contains(&variable);
+  return is_own_and_unshared(variable) &&
+         !Uses(body_of(loop), unit_, accessors_).assigned.contains(&variable);
 }
 
 Course LoopHeaders::course_of(const VarDecl& variable, const Expr& step, const Expr& condition) {
@@ -107,7 +141,9 @@ Course LoopHeaders::course_of(const VarDecl& variable, const Expr& step, const E
 
 /// The copy runs it again, so it must do nothing but set variables of the loop's. An inner loop's must set
 /// all.
-bool LoopHeaders::has_plain_init(const ForStmt& loop, const Steps& steps, bool is_inner) {
+bool LoopHeaders::has_plain_init(const Stmt& loop, const Steps& steps, bool is_inner) {
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  const Stmt* const init = counted ? counted->getInit() : nullptr;
   std::size_t unset = steps.size();
   const auto sets = [&](const VarDecl* variable, const Expr* start) {
     const llvm::SaveAndRestore before_loop(is_before_loop_, !is_inner);
@@ -119,14 +155,14 @@ bool LoopHeaders::has_plain_init(const ForStmt& loop, const Steps& steps, bool i
     return true;
   };
   bool is_plain = true;
-  if (const auto* declarations = dyn_cast_or_null<DeclStmt>(loop.getInit())) {
+  if (const auto* declarations = dyn_cast_or_null<DeclStmt>(init)) {
     for (const Decl* declaration : declarations->decls()) {
       const auto* variable = dyn_cast<VarDecl>(declaration);
       is_plain &= variable && !variable->getType()->isReferenceType() && sets(variable, variable->getInit());
     }
-  } else if (loop.getInit()) {
+  } else if (init) {
     Variables set;
-    for (const Expr* part : operands_of_commas(*cast<Expr>(loop.getInit()))) {
+    for (const Expr* part : operands_of_commas(*cast<Expr>(init))) {
       const auto* assignment = dyn_cast<BinaryOperator>(part);
       const VarDecl* variable =
           assignment && assignment->getOpcode() == BO_Assign ? variable_of(assignment->getLHS()) : nullptr;

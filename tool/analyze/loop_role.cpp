@@ -70,11 +70,26 @@ llvm::SmallVector<const Expr*> operands_of_commas(const Expr& expression) {
   return operands;
 }
 
+const Expr* condition_of(const Stmt& loop) {
+  if (const auto* plain = dyn_cast<WhileStmt>(&loop))
+    return plain->getConditionVariable() ? nullptr : plain->getCond();
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  return counted && !counted->getConditionVariable() ? counted->getCond() : nullptr;
+}
+
+llvm::SmallVector<const Expr*> steps_of(const Stmt& loop) {
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  return counted && counted->getInc() ? operands_of_commas(*counted->getInc())
+                                      : llvm::SmallVector<const Expr*>();
+}
+
 const VarDecl* stepped_by(const Expr& step) { return first_changed(&step); }
 
 TokenRange header_of(const Stmt& loop, const Unit& unit) {
   if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop))
     return unit.tokens.range_of({range->getForLoc(), range->getRParenLoc()});
+  if (const auto* plain = dyn_cast<WhileStmt>(&loop))
+    return unit.tokens.range_of({plain->getWhileLoc(), plain->getRParenLoc()});
   const auto* counted = dyn_cast<ForStmt>(&loop);
   return counted ? unit.tokens.range_of({counted->getForLoc(), counted->getRParenLoc()}) : TokenRange{};
 }

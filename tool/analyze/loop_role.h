@@ -7,10 +7,13 @@ namespace opcount {
 const clang::Stmt* body_of(const clang::Stmt& loop);
 
 llvm::SmallVector<const clang::Expr*> operands_of_commas(const clang::Expr& expression);
+/// Of a `for` or a `while`, unless it declares a variable.
+const clang::Expr* condition_of(const clang::Stmt& loop);
+llvm::SmallVector<const clang::Expr*> steps_of(const clang::Stmt& loop);
 /// The first variable that it assigns to or increments, or null.
 const clang::VarDecl* stepped_by(const clang::Expr& step);
 
-/// From `for` to `)`; none for another kind of loop.
+/// From its keyword to `)`; none for a `do` loop.
 TokenRange header_of(const clang::Stmt& loop, const Unit& unit);
 /// The declaration before the colon.
 TokenRange element_of(const clang::CXXForRangeStmt& loop, const Unit& unit);

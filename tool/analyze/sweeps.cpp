@@ -77,12 +77,12 @@ class Finder : LoopHeaders {
 
   Sweeps run() && {
     if (!open(loop_, /*is_inner=*/false) || has_few_trips(loop_, unit_.context)) return {};
-    if (const auto* counted = dyn_cast<ForStmt>(&loop_)) {
-      collect(counted->getCond(), {&found_.condition, Course::Constant});
-      // A loop in strips evaluates its test elsewhere, and computes its variable from the trip.
-      may_flag_ = variables_.begin()->second == Course::Affine && !effects_.of(counted->getCond()).counts &&
-                  !effects_.of(counted->getInc()).counts;
-    }
+    collect(condition_of(loop_), {&found_.condition, Course::Constant});
+    found_.bumps = found_bumps_;
+    // A loop in strips evaluates its test elsewhere, and computes its variable from the trip.
+    const auto* counted = dyn_cast<ForStmt>(&loop_);
+    may_flag_ = counted && found_.bumps.empty() && variables_.begin()->second == Course::Affine &&
+                !effects_.of(counted->getCond()).counts && !effects_.of(counted->getInc()).counts;
     add_loop(loop_);
     found_.calls_accessors = has_met_accessor_;
     return std::move(found_);
@@ -174,7 +174,7 @@ class Finder : LoopHeaders {
 
   bool add_local(const VarDecl& variable) {
     const Expr* init = variable.getInit();
-    if (!init || !variable.hasLocalStorage() || isa<DecompositionDecl>(variable) ||
+    if (!init || holds_bump(*init) || !variable.hasLocalStorage() || isa<DecompositionDecl>(variable) ||
         variable.hasAttr<CleanupAttr>())
       return false;
     const Course course = variable.getType()->isReferenceType() ? address(init) : value(init);
@@ -198,6 +198,13 @@ class Finder : LoopHeaders {
         !variable.getType().getNonReferenceType().isConstQualified())
       binding.contents = Course::Other;
     return binding;
+  }
+
+  /// A copy of it would take that step once more.
+  bool holds_bump(const Stmt& code) const {
+    bool found = false;
+    for_each_node(&code, false, [&](const Stmt& node) { found |= bumps_.contains(&node); });
+    return found;
   }
 
   bool may_flag() const { return may_flag_ && depth_ == 1 && !callee_; }
@@ -263,7 +270,7 @@ class Finder : LoopHeaders {
     const auto* call = dyn_cast<CallExpr>(statement.IgnoreImplicit()->IgnoreParens());
     const FunctionDecl* function =
         call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
-    if (!function || !unit_.range_of(*call) || !can_sample_itself(*function) ||
+    if (!function || holds_bump(*call) || !unit_.range_of(*call) || !can_sample_itself(*function) ||
         !llvm::all_of(arguments_of(*call), [&](const Expr* argument) { return is_harmless(*argument); }))
       return;
     std::optional<Entered> callee = enter(*call);
@@ -296,7 +303,7 @@ class Finder : LoopHeaders {
 }  // namespace
 
 Sweeps find_sweeps(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effects, Callees& callees) {
-  if (!isa<ForStmt, CXXForRangeStmt>(swept.loop) || !can_be_copied(swept.loop, unit)) return {};
+  if (!can_be_copied(swept.loop, unit)) return {};
   return Finder(swept, unit, effects, callees).run();
 }
 

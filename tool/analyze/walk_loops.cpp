@@ -105,13 +105,13 @@ void Walker::describe(Loop& info, const Stmt& loop) {
     info.container = {info.element.last + 2, info.header.last - 1};
   }
   const auto* counted = dyn_cast<ForStmt>(&loop);
-  if (!counted || !counted->getCond() || !counted->getInc()) return;
-  info.condition = unit_.range_of(*counted->getCond());
-  info.step = unit_.range_of(*counted->getInc());
+  if (const Expr* condition = condition_of(loop)) info.condition = unit_.range_of(*condition);
+  if (!counted || !counted->getCond()) return;
+  if (counted->getInc()) info.step = unit_.range_of(*counted->getInc());
   info.init = {unit_.token_at(counted->getLParenLoc()) + 1, info.condition.first - 1};
   info.init_declares = isa_and_nonnull<DeclStmt>(counted->getInit());
   info.variables.clear();
-  for (const Expr* step : operands_of_commas(*counted->getInc())) {
+  for (const Expr* step : steps_of(loop)) {
     const VarDecl* variable = stepped_by(*step);
     if (!variable) continue;
     unsigned mentions = 0;
@@ -255,7 +255,8 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
         directive
             ? per_thread_variables(*directive, info.role == LoopRole::Shared ? parallel_region_ : nullptr)
             : Variables{};
-    if (per_thread) found = find_sweeps({loop, *owner_, *per_thread}, unit_, effects_, plan_.callees);
+    if (per_thread)
+      found = find_sweeps({loop, *owner_, *per_thread, directive != nullptr}, unit_, effects_, plan_.callees);
   }
   if (!info.counts_in_locals || info.index.empty() || info.variables.size() != 1) found.conditional.clear();
   if (is_first)

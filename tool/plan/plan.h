@@ -118,7 +118,7 @@ struct Loop {
   Form form{};
   LoopRole role = LoopRole::Launch;
   Where where;
-  TokenRange header;                 ///< From `for` to `)`.
+  TokenRange header;                 ///< From `for` or `while` to `)`.
   TokenRange init, condition, step;  ///< Of a `for`; `init` has its semicolon.
   TokenRange element, container;     ///< Of a range-for: on either side of its colon.
   bool init_declares = false;

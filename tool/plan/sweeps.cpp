@@ -31,6 +31,7 @@ void Regular::keep_common(const Regular& other) {
 }
 
 void Sweeps::keep_common(const Sweeps& other) {
+  if (bumps != other.bumps) *this = {};
   keep_common_entries(bodies, other.bodies);
   keep_common_entries(conditional, other.conditional);
   condition.keep_common(other.condition);

@@ -2,6 +2,8 @@
 #pragma once
 #include <map>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "plan/source.h"
 
@@ -19,6 +21,16 @@ struct Regular {
   void keep_common(const Regular& other);
 };
 
+/// A step that is written in a loop's body or test, such as the `p++` of `*p++ = 0`.
+struct Bump {
+  TokenRange range;
+  std::string variable;
+  bool is_in_test = false;
+  bool is_outer = true;  ///< The variable was declared before the loop.
+
+  bool operator==(const Bump&) const = default;
+};
+
 /// What can be marked before one loop, or after each of its strips.
 struct Sweeps {
   /// Made on every trip, and affine in all the loops on the way there. By the header of this loop, or of one
@@ -26,8 +38,9 @@ struct Sweeps {
   std::map<TokenRange, Regular> bodies;
   Regular condition;                          ///< The same on every trip.
   std::map<TokenRange, Regular> conditional;  ///< Made on some trips: one access or call each, by its tokens.
-  bool may_wrap = false;                      ///< An index is affine only modulo 2^32.
-  bool calls_accessors = false;               ///< A copy may.
+  std::vector<Bump> bumps;
+  bool may_wrap = false;         ///< An index is affine only modulo 2^32.
+  bool calls_accessors = false;  ///< A copy may.
 
   /// For another instantiation.
   void keep_common(const Sweeps& other);

@@ -19,11 +19,17 @@ bool is_call(const Sample& sample) {
 /// Whether its own accesses need no call into the runtime.
 bool is_row(const Nest& nest) { return nest.loops.size() == 1 && !nest.loops.front()->sweeps.may_wrap; }
 
+std::vector<Loop::Variable> variables_of(const Loop& loop, std::span<const Bump> bumps) {
+  std::vector<Loop::Variable> variables = loop.variables;
+  for (const Bump& bump : bumps) variables.push_back({bump.variable, bump.is_outer});
+  return variables;
+}
+
 }  // namespace
 
-std::string own_variables(const Loop& loop) {
+std::string own_variables(const Loop& loop, std::span<const Bump> bumps) {
   std::string text;
-  for (const auto& [name, is_outer, is_set] : loop.variables) {
+  for (const auto& [name, is_outer, is_set] : variables_of(loop, bumps)) {
     if (!is_outer) continue;
     text += unused + ("__typeof__(" + name + ") ") +
             (is_set ? name + " = 0; "
@@ -33,21 +39,26 @@ std::string own_variables(const Loop& loop) {
   return text;
 }
 
-std::string LoopCopies::start(const Loop& loop) const {
-  return own_variables(loop) + (loop.init_declares ? unused : "") + speller_.copy(loop.init) + " ";
+std::string LoopCopies::start(const Loop& loop, std::span<const Bump> bumps) const {
+  return own_variables(loop, bumps) + (loop.init_declares ? unused : "") + speller_.copy(loop.init) + " ";
 }
 
 /// `probe` is that of an access, up to its site.
-std::string LoopCopies::sample(const Sample& sample, const std::string& probe) const {
-  const std::string code = sample.kind == Kind::Element ? "__opcount_each" : speller_.copy(sample.range);
+std::string LoopCopies::sample(const Sample& sample, const std::string& probe,
+                               std::span<const Bump> bumps) const {
+  std::vector<Edit> unbumped;
+  for (const Bump& bump : bumps)
+    if (sample.range.contains(bump.range)) unbumped.push_back({bump.range, bump.variable, "", false, true});
+  const std::string code =
+      sample.kind == Kind::Element ? "__opcount_each" : speller_.copy(sample.range, unbumped);
   return (sample.kind == Kind::AccessorCall ? "__opcount_sample_accessor("
           : sample.kind == Kind::CalleeCall ? "__opcount_sample_call("
                                             : probe + std::to_string(sample.site) + ", ") +
          code + "); ";
 }
 
-std::string LoopCopies::of_statements(const Regular& regular, const Samples& samples,
-                                      bool sweeps_rows) const {
+std::string LoopCopies::of_statements(const Regular& regular, const Samples& samples, bool sweeps_rows,
+                                      std::span<const Bump> bumps) const {
   std::multimap<unsigned, std::size_t> in_order;
   for (std::size_t index = 0; index < samples.size(); ++index)
     in_order.emplace(samples[index].range.last, index);
@@ -58,8 +69,9 @@ std::string LoopCopies::of_statements(const Regular& regular, const Samples& sam
     // A block for each, since one from an inner scope may hide another.
     for (; local != regular.locals.end() && local->last < end; ++local, ++blocks)
       text += std::string("{ ") + unused + speller_.copy(*local) + " ";
-    text += sample(samples[index],
-                   sweeps_rows ? "__opcount_sweep(" + std::to_string(index) + ", " : "__opcount_sample(");
+    text +=
+        sample(samples[index],
+               sweeps_rows ? "__opcount_sweep(" + std::to_string(index) + ", " : "__opcount_sample(", bumps);
   }
   return blocks == 0 ? text : text + std::string(blocks, '}') + " ";
 }
@@ -71,7 +83,7 @@ std::string LoopCopies::level(const Nest& nest, std::size_t index) const {
   const bool names_element = regular.locals.erase(loop.element) != 0;
   std::string inside;
   if (index + 1 == nest.loops.size()) {
-    inside = of_statements(regular, nest.samples, is_row(nest));
+    inside = of_statements(regular, nest.samples, is_row(nest), sweeps.bumps);
   } else {
     for (const TokenRange local : regular.locals)
       if (local.last < nest.loops[index + 1]->header.first) inside += unused + speller_.copy(local) + " ";
@@ -95,21 +107,25 @@ std::string LoopCopies::range_level(const Loop& loop, unsigned index, bool names
 
 std::string LoopCopies::counted_level(const Loop& loop, unsigned index, const Sweeps& sweeps,
                                       const std::string& inside) const {
+  const std::span<const Bump> bumps = index == 0 ? sweeps.bumps : std::span<const Bump>();
+  std::string step = speller_.copy(loop.step);
+  for (const Bump& bump : bumps)
+    if (!bump.is_in_test) step += (step.empty() ? "" : ", ") + speller_.copy(bump.range);
   const auto for_each_variable = [&](const char* probe) {
     std::string text;
-    for (const Loop::Variable& variable : loop.variables)
+    for (const Loop::Variable& variable : variables_of(loop, bumps))
       text += std::string("__opcount_") + probe + "(" + variable.name + "); ";
     return text;
   };
   const auto header = [&](const std::string& condition) {
-    return "for (; " + condition + "; " + speller_.copy(loop.step) + ") ";
+    return "for (; " + condition + "; " + step + ") ";
   };
   const std::string counting =
       header((sweeps.calls_accessors ? "__opcount_rehearse(), " : "") + speller_.copy(loop.condition)) +
       "{ " + (sweeps.may_wrap ? for_each_variable("keep_last") : "") + call_of("count_trip", index) + "; } ";
   const std::string jump =
       "if (" + call_of("is_at_last", index) + ") { " + for_each_variable("go_to_last") + "} ";
-  return "{ " + start(loop) + for_each_variable("keep_first") + call_of("begin_level", index) + "; " +
+  return "{ " + start(loop, bumps) + for_each_variable("keep_first") + call_of("begin_level", index) + "; " +
          counting + for_each_variable("go_to_first") + header(call_of("sampling", index)) + "{ " +
          (sweeps.may_wrap ? jump : "") + inside + call_of("sampled", index) + "; } } ";
 }
@@ -125,14 +141,14 @@ std::string LoopCopies::of_nest(const Nest& nest) const {
 
 std::string LoopCopies::of_condition(const Loop& loop, const Samples& samples) const {
   if (samples.empty()) return "";
-  std::string text = "{ " + start(loop);
-  for (const Sample& each : samples) text += sample(each, "__opcount_constant(");
+  std::string text = "{ " + start(loop, loop.sweeps.bumps);
+  for (const Sample& each : samples) text += sample(each, "__opcount_constant(", {});
   return text + (std::ranges::any_of(samples, is_call) ? "__opcount_end_single_samples(); } " : "} ");
 }
 
 std::string LoopCopies::of_trips(const Loop& loop) const {
-  return "{ " + start(loop) + "for (; " + speller_.copy(loop.condition) + "; " + speller_.copy(loop.step) +
-         ") ++__opcount_left; } ";
+  return "{ " + start(loop, {}) + "for (; " + speller_.copy(loop.condition) + "; " +
+         speller_.copy(loop.step) + ") ++__opcount_left; } ";
 }
 
 std::string LoopCopies::of_flagged(const Loop& loop, unsigned bit, const Samples& samples) const {

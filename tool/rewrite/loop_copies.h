@@ -36,7 +36,8 @@ class LoopCopies {
   /// Goes after each strip, for one conditional access or call.
   std::string of_flagged(const Loop& loop, unsigned bit, const Samples& samples) const;
   /// The samples with the locals that they need, in their order in the source.
-  std::string of_statements(const Regular& regular, const Samples& samples, bool sweeps_rows = false) const;
+  std::string of_statements(const Regular& regular, const Samples& samples, bool sweeps_rows = false,
+                            std::span<const Bump> bumps = {}) const;
 
  private:
   std::string level(const Nest& nest, std::size_t index) const;
@@ -44,13 +45,13 @@ class LoopCopies {
                           const std::string& inside) const;
   std::string counted_level(const Loop& loop, unsigned index, const Sweeps& sweeps,
                             const std::string& inside) const;
-  std::string start(const Loop& loop) const;
-  std::string sample(const Sample& sample, const std::string& probe) const;
+  std::string start(const Loop& loop, std::span<const Bump> bumps) const;
+  std::string sample(const Sample& sample, const std::string& probe, std::span<const Bump> bumps) const;
 
   const Speller& speller_;
 };
 
 /// Declares the loop's variables again, since a copy of a header must not change the program's.
-std::string own_variables(const Loop& loop);
+std::string own_variables(const Loop& loop, std::span<const Bump> bumps = {});
 
 }  // namespace opcount

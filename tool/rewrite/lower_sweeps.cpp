@@ -28,7 +28,7 @@ std::string Lowering::operand(unsigned number) const {
 bool Lowering::sweep(const Sample& sample) {
   const Loop* const own = loops_.empty() ? nullptr : loops_.back().loop;
   if (!own) return false;
-  const bool is_in_header = own->form == Loop::Form::For && own->header.contains(sample.range);
+  const bool is_in_header = own->form != Loop::Form::RangeFor && own->header.contains(sample.range);
   if (!is_in_header) return sweep_in_body(sample, loops_.size());
   // Marked before the loop around it, the header would fall outside its launch.
   const bool is_inner = loops_.size() > 1 && loops_[loops_.size() - 2].is_in_launch;
