@@ -82,6 +82,13 @@ void Process::find_openmp() {
   }
 }
 
+Team Process::team_of(const Thread& thread) const {
+  const int level = omp_level ? omp_level() : 0;
+  if (level == 0 || !knows_leaders) return {0, level};
+  if (level == thread.nested_team.level) return thread.nested_team;
+  return {level == 1 && thread.is_worker && thread.master ? thread.master->number : thread.number, level};
+}
+
 void Process::align_team(Thread& master) {
   latest_master = &master;
   master.team_depth = master.frames().size();
@@ -142,6 +149,7 @@ Thread& Entry::thread() {
     Thread& thread = all.add_thread();
     adopt(thread);
     thread.is_worker = !all.team_is_idle() && gettid() != getpid();
+    if (thread.is_worker && !Process::is_openmp_tool) all.knows_leaders = false;
     if (thread.is_worker && all.latest_master) {
       thread.master = all.latest_master;
       thread.follow(thread.master->frames_of_team());

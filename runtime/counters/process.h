@@ -42,6 +42,8 @@ class Process {
   void find_openmp();
   /// Whether the calling thread is outside every OpenMP region, so that its workers are idle.
   bool team_is_idle() const { return !omp_level || omp_level() == 0; }
+  /// The innermost team of the calling thread.
+  Team team_of(const Thread& thread) const;
   /// Brings the idle workers of `master` to its frames.
   void align_team(Thread& master);
 
@@ -70,12 +72,14 @@ class Process {
   std::vector<Range> gpu_private;
   std::uint64_t open_reps = 0;
   Thread* latest_master = nullptr;
+  bool knows_leaders = true;  ///< False once some worker may join a team unnoticed.
 
   // These may be read without the lock.
   static inline std::atomic<std::size_t> unit_count = 1;
   std::atomic<bool> footprints = false;
   std::atomic<std::uint64_t> stacks_version = 0;  ///< Changes with the threads and their local arrays.
   static inline std::atomic<bool> frozen = false;
+  static inline std::atomic<bool> is_openmp_tool = false;
 
   int (*omp_level)() = nullptr;
   int (*omp_team_size)() = nullptr;

@@ -9,6 +9,7 @@
 #include "counters/unit.h"
 #include "counters/wrapper_bank.h"
 #include "kernels/short_reps.h"
+#include "kernels/team_frames.h"
 #include "memory/samples.h"
 
 namespace opcount::runtime {
@@ -85,6 +86,7 @@ class Thread {
 
   bool is_worker = false;    ///< It belongs to OpenMP's pool.
   Thread* master = nullptr;  ///< The thread whose teams a worker joins; null once that has ended.
+  Team nested_team;          ///< The one that it is a worker of, if that lies inside another.
   std::vector<std::vector<Frame>> frames_set_aside;  ///< While it runs tasks.
   std::size_t team_depth = 0;  ///< How many frames a master had when it last aligned its workers.
 

@@ -19,12 +19,27 @@ struct Start {
   std::mutex held_by_parent{};
 };
 
-bool belongs_to_openmp(void* (*routine)(void*)) {
+enum class Pool { None, Gnu, Other };
+
+Pool openmp_pool_of(void* (*routine)(void*)) {
   Dl_info library;
-  if (!dladdr(reinterpret_cast<void*>(routine), &library) || !library.dli_fname) return false;
+  if (!dladdr(reinterpret_cast<void*>(routine), &library) || !library.dli_fname) return Pool::None;
   const std::string name = std::filesystem::path(library.dli_fname).filename();
-  return std::ranges::any_of(std::array{"libgomp", "libomp.", "libomp-", "libiomp", "libnvomp"},
-                             [&](const char* prefix) { return name.starts_with(prefix); });
+  const auto is_named = [&](const char* prefix) { return name.starts_with(prefix); };
+  // LLVM's library may be installed under GCC's name.
+  if (is_named("libgomp")) return Process::is_openmp_tool ? Pool::Other : Pool::Gnu;
+  return std::ranges::any_of(std::array{"libomp.", "libomp-", "libiomp", "libnvomp"}, is_named) ? Pool::Other
+                                                                                                : Pool::None;
+}
+
+void add_to_pool(Thread& worker, Thread& parent, Pool pool) {
+  Process& all = process();
+  worker.is_worker = true;
+  worker.master = parent.is_worker ? parent.master : &parent;
+  if (pool == Pool::Other && !Process::is_openmp_tool) all.knows_leaders = false;
+  // libgomp starts the workers of a nested team from inside it, and for it alone.
+  if (pool == Pool::Gnu && all.omp_level && all.omp_level() > 1)
+    worker.nested_team = {parent.number, all.omp_level()};
 }
 
 void* run(void* pointer) {
@@ -54,14 +69,13 @@ int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle,
   static constinit thread_local bool inside = false;
   if (inside) return create(handle, attributes, routine, argument);
 
-  const bool is_worker = belongs_to_openmp(routine);
+  const Pool pool = openmp_pool_of(routine);
   auto* const start = new Start{nullptr, routine, argument};
   {
     Entry entry;
     Thread& parent = entry.thread();
     start->thread = &process().add_thread();
-    start->thread->is_worker = is_worker;
-    if (is_worker) start->thread->master = parent.is_worker ? parent.master : &parent;
+    if (pool != Pool::None) add_to_pool(*start->thread, parent, pool);
     start->thread->follow(parent.frames());
   }
   start->held_by_parent.lock();

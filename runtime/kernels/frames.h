@@ -50,6 +50,7 @@ class Rep {
   RepLog log{kernel};
   std::vector<Block> local_arrays;  ///< Those declared before the rep began.
   Touches touches;
+  int private_level = 0;  ///< The level of the OpenMP team in which one thread began it alone, or 0.
   bool outlived = false;  ///< A thread started inside it was still running at its end.
 };
 

@@ -21,13 +21,24 @@ void align_team(Thread& thread) {
   if (!thread.is_worker && process().team_is_idle()) process().align_team(thread);
 }
 
+/// Whether the innermost rep is one that each thread of the team has begun for itself.
+bool is_in_private_rep(const Thread& thread, int level) {
+  for (const Frame& frame : thread.frames() | std::views::reverse)
+    if (frame.rep) return frame.rep->private_level == level;
+  return false;
+}
+
 template <class Make>
 unsigned begin(Thread& thread, const void* what, bool shared, Make make) {
   Process& all = process();
-  const void* parent = thread.frames().empty() ? nullptr : thread.frames().back().identity();
-  thread.push(shared && !all.team_is_idle()
-                  ? all.team_frames.join(what, parent, thread.number, all.omp_team_size(), make)
-                  : make());
+  const Team team = all.team_of(thread);
+  if (shared && team.level > 0 && !is_in_private_rep(thread, team.level)) {
+    thread.push(all.team_frames.join(what, team, thread.number, all.omp_team_size(), make));
+  } else {
+    Frame frame = make();
+    if (frame.rep) frame.rep->private_level = team.level;
+    thread.push(std::move(frame));
+  }
   align_team(thread);
   return thread.frames().size();
 }

@@ -9,17 +9,26 @@
 
 namespace opcount::runtime {
 
+/// An OpenMP team, among those that are running.
+struct Team {
+  unsigned leader = 0;  ///< The number of the thread that began it.
+  int level = 0;        ///< 0 for no team.
+
+  bool operator==(const Team&) const = default;
+};
+
 class TeamFrames {
  public:
-  /// The oldest frame for `what` inside `parent` that `thread` has not joined yet, or else a new one.
+  /// The team's oldest frame for `what` that `thread` has not joined yet, or else a new one.
   /// Threads pass a team's loops in one order, though one may be several loops ahead.
-  Frame join(const void* what, const void* parent, unsigned thread, unsigned team_size,
+  Frame join(const void* what, Team team, unsigned thread, unsigned team_size,
              const std::function<Frame()>& make);
   void clear() { waiting_.clear(); }
 
  private:
   struct Waiting {
-    const void *what, *parent;
+    const void* what;
+    Team team;
     Frame frame;
     std::vector<unsigned> joined;
   };

@@ -9,12 +9,16 @@ using namespace clang;
 
 namespace {
 
-/// Whether it has a loop that it shares with the rest of a team which began outside it.
-bool shares_a_loop(const Stmt* code) {
+/// Whether it or a callee has a loop that it shares with the rest of a team which began outside it.
+bool shares_a_loop(const Stmt* code, const Unit& unit, llvm::DenseSet<const Stmt*>& seen_bodies) {
   if (!code || isa<LambdaExpr>(code)) return false;
-  const auto* directive = dyn_cast<OMPExecutableDirective>(code);
-  if (!directive) return llvm::any_of(code->children(), shares_a_loop);
-  return isa<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective>(directive);
+  if (isa<OMPExecutableDirective>(code))
+    return isa<OMPForDirective, OMPForSimdDirective, OMPGenericLoopDirective>(code);
+  const auto shares = [&](const Stmt* part) { return shares_a_loop(part, unit, seen_bodies); };
+  const auto* call = dyn_cast<CallExpr>(code);
+  const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+  const bool is_new = callee && unit.is_instrumented(*callee) && seen_bodies.insert(callee->getBody()).second;
+  return (is_new && shares(callee->getBody())) || llvm::any_of(code->children(), shares);
 }
 
 bool is_decltype_auto(QualType type) {
@@ -62,7 +66,9 @@ Walker::Jumps Walker::statement(const Stmt* statement, Entry entry) {
 void Walker::mark_kernel(const std::string& name, Where line, const Stmt& code) {
   scope_->node.kernel = name;
   scope_->node.kernel_line = line;
-  scope_->node.kernel_is_shared |= shares_a_loop(&code);
+  llvm::DenseSet<const Stmt*> seen_bodies;
+  scope_->node.kernel_is_shared |=
+      unit_.context.getLangOpts().OpenMP && shares_a_loop(&code, unit_, seen_bodies);
 
   std::optional<std::set<TokenRange>> callees = callees_if_closed(code, unit_, effects_);
   bool is_closed = callees.has_value();
