@@ -10,6 +10,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "parse/clang_flags.h"
+#include "parse/compilers_headers.h"
 #include "parse/recorder.h"
 #include "support/error.h"
 
@@ -72,7 +73,7 @@ void parse(const CompileCommand& command, const Options& options, const Use& use
   for (const std::string& word : words) arguments.push_back(word.c_str());
 
   const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files =
-      command.files ? command.files : llvm::vfs::createPhysicalFileSystem().release();
+      without_gcc_atomics(command.files ? command.files : llvm::vfs::createPhysicalFileSystem().release());
   if (const std::error_code failure = files->setCurrentWorkingDirectory(command.directory))
     throw InputError("cannot enter " + command.directory + ": " + failure.message());
 
