@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -88,6 +89,7 @@ class Thread {
   Thread* master = nullptr;  ///< The thread whose teams a worker joins; null once that has ended.
   Team nested_team;          ///< The one that it is a worker of, if that lies inside another.
   std::vector<std::vector<Frame>> frames_set_aside;  ///< While it runs tasks.
+  std::map<std::pair<const void*, unsigned>, std::size_t> frames_at_setjmp;
   std::size_t team_depth = 0;  ///< How many frames a master had when it last aligned its workers.
 
   /// Set while the thread changes its own bytes without the lock.

@@ -222,6 +222,7 @@ struct Plan {
   std::set<Gap> gaps;
   std::set<Array> arrays;  ///< At namespace scope.
   std::set<std::string> symbols, matched_patterns;
+  std::set<TokenRange> setjmp_calls;
   std::vector<Edit> wrapper_edits;  ///< For --wrap=all, outermost first.
   std::vector<std::string> warnings;
   std::vector<Advice> advice;

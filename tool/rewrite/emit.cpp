@@ -41,7 +41,9 @@ class Emitter {
 
   std::vector<EmittedFile> run(const Plan& plan, const Options& options, const std::string& identity) && {
     TableBuilder table(source_);
-    const Probes probes = lower(source_, plan, options, speller_, table);
+    Probes probes = lower(source_, plan, options, speller_, table);
+    for (const TokenRange call : plan.setjmp_calls)
+      probes.edits.push_back({call, "__opcount_setjmp(" + std::to_string(call.first) + ", ", ")"});
     table.write_remarks(plan);
     const std::string epilogue = options.pass == Options::Pass::DeviceSide
                                      ? device_epilogue_of(table)

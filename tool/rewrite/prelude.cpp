@@ -110,6 +110,7 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          (options.traces() ? table.labels.definitions(table.table()) : "") +
          (table.has_strips ? "#define __OPCOUNT_HAS_STRIPS\n" : "") + "#include <opcount/probes.h>\n" +
          (options.pass == Options::Pass::Emulation ? "#include <opcount/cuda/compiler.h>\n" : "") +
+         (plan.setjmp_calls.empty() ? "" : "#include <opcount/jump_probes.h>\n") +
          (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");
 }
 
