@@ -90,7 +90,7 @@ class Retyper {
         });
       if (const auto* directive = dyn_cast<OMPLoopBasedDirective>(&node)) {
         const Stmt* loop = only_loop_in(statement_under(*directive), unit_.context);
-        for (unsigned depth = 0; loop && depth < directive->getLoopsNumber(); ++depth) {
+        for (unsigned depth = 0; loop && depth < loops_under(*directive); ++depth) {
           canonical_loops_.insert(loop);
           loop = only_loop_in(body_of(*loop), unit_.context);
         }

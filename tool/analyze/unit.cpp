@@ -195,6 +195,13 @@ const Stmt* statement_under(const OMPExecutableDirective& directive) {
   return statement;
 }
 
+unsigned loops_under(const OMPLoopBasedDirective& directive) {
+  const auto* ordered = directive.getSingleClause<OMPOrderedClause>();
+  const unsigned ordered_loops =
+      ordered && ordered->getNumForLoops() ? ordered->getLoopNumIterations().size() : 0;
+  return std::max(directive.getLoopsNumber(), ordered_loops);
+}
+
 void for_each_node(const Stmt* root, bool into_lambdas, llvm::function_ref<void(const Stmt&)> visit) {
   if (!root) return;
   visit(*root);

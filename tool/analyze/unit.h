@@ -63,6 +63,9 @@ bool is_standard(const clang::Decl& declaration);
 /// The statement as written under an OpenMP directive, or null for one that stands alone.
 const clang::Stmt* statement_under(const clang::OMPExecutableDirective& directive);
 
+/// How many loops of the nest belong to it, by `collapse` or by `ordered`.
+unsigned loops_under(const clang::OMPLoopBasedDirective& directive);
+
 /// Calls `visit` for `root` and all below it, for the bodies of lambdas only if `into_lambdas`.
 void for_each_node(const clang::Stmt* root, bool into_lambdas,
                    llvm::function_ref<void(const clang::Stmt&)> visit);

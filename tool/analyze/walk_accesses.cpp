@@ -57,6 +57,17 @@ bool is_packed(const Expr* expression) {
          (!member->isArrow() && is_packed(member->getBase()));
 }
 
+/// Whether evaluating it once more changes neither the program's state nor a count.
+bool can_be_repeated(const Expr& expression, const ASTContext& context) {
+  bool is_plain = !expression.HasSideEffects(context);
+  for_each_node(&expression, false, [&](const Stmt& node) {
+    const auto* binary = dyn_cast<BinaryOperator>(&node);
+    is_plain &=
+        !isa<CallExpr, AbstractConditionalOperator, StmtExpr>(node) && !(binary && binary->isLogicalOp());
+  });
+  return is_plain;
+}
+
 bool is_captured_by_copy(const VarDecl& variable, const DeclContext* scope) {
   for (; scope && scope != variable.getDeclContext(); scope = scope->getParent()) {
     const auto* closure = dyn_cast<CXXRecordDecl>(scope);
@@ -248,7 +259,11 @@ void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset
   if (size) return probe_bytes(expression, false, access, location);
   if (isa<DeclRefExpr>(expression) && is_deduced && !variable_of(&expression))
     return unrecorded(location, "a structured binding");
-  if (has_fragile_attributes(expression.getType()) || is_packed(&expression))
+  // No template can deduce a pointer to a variable-length array, and `typeof` evaluates one.
+  const bool is_variably_modified = expression.getType()->isVariablyModifiedType();
+  if (is_variably_modified && !can_be_repeated(expression, unit_.context))
+    return unrecorded(location, "a pointer to a variable-length array");
+  if (has_fragile_attributes(expression.getType()) || is_packed(&expression) || is_variably_modified)
     access.form = Access::Form::ObjectAsIs;
   if (expression.isXValue()) access.form = Access::Form::Object;
   add_access(unit_.range_of(expression), {access.form, mode, access.where});

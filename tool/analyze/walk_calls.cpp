@@ -1,4 +1,5 @@
 #include "analyze/cuda_library.h"
+#include "analyze/hidden_copies.h"
 #include "analyze/intrinsics.h"
 #include "analyze/walker.h"
 #include "llvm/Support/Path.h"
@@ -29,6 +30,20 @@ std::optional<Op> op_of_operator(const CXXOperatorCallExpr& call) {
   if (call.getNumArgs() == 1) return call.getOperator() == OO_Minus ? std::optional(Op::Neg) : std::nullopt;
   return call.isInfixBinaryOp() ? op_of(BinaryOperator::getOverloadedOpcode(call.getOperator()))
                                 : std::nullopt;
+}
+
+bool is_setjmp(const FunctionDecl& function) {
+  const StringRef name = plain_name(function).ltrim('_');
+  return function.isExternC() && (name == "setjmp" || name == "sigsetjmp");
+}
+
+bool is_comparison(const FunctionDecl& function) {
+  return function.isOverloadedOperator() && function.getOverloadedOperator() != OO_Equal;
+}
+
+bool only_takes_address(const FunctionDecl& function) {
+  return is_standard(function) &&
+         llvm::is_contained({"addressof", "ref", "cref"}, plain_name(function).ltrim('_'));
 }
 
 /// The T of `std::atomic<T>`, and of its kin.
@@ -65,6 +80,8 @@ void Walker::call(const CallExpr& call) {
     return;
   }
   if (callee && callee->isConsteval()) return;
+  if (const TokenRange range = callee && is_setjmp(*callee) ? unit_.range_of(call) : TokenRange{})
+    plan_.setjmp_calls.insert(range);
   if (const auto* launch = dyn_cast<CUDAKernelCallExpr>(&call)) value(launch->getConfig());
   if (const Model model = callee ? model_of(*callee, unit_) : Model{})
     return modelled_call(call, *callee, model);
@@ -120,24 +137,32 @@ void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRe
   if (unit_.options.pass == Options::Pass::DeviceSide &&
       StringRef(qualified_name(callee)).starts_with("opcount::"))
     return gap(call.getExprLoc(), {"a counting wrapper on a GPU"});
-  if (muted_ || unit_.is_instrumented(callee) || callee.isDefaulted() || callee.isImplicit() ||
-      callee.isPureVirtual() || is_exempt(callee, unit_))
-    return;
-  const bool hands_data = llvm::any_of(arguments, [&](const Expr* argument) {
-    const QualType type = argument->IgnoreParenImpCasts()->getType();
-    return carries_numbers(type, unit_.context) || (argument->isGLValue() && type->isArithmeticType() &&
-                                                    !type->isAnyCharacterType() && is_access(argument));
-  });
+  if (muted_ || unit_.is_instrumented(callee)) return;
   const SourceLocation location =
       isa<CallExpr>(call) ? location_of_call(cast<CallExpr>(call)) : call.getExprLoc();
   Gap unseen{"call to " + qualified_name(callee)};
+  const auto is_accessed = [&](const Expr* argument) { return is_access(argument); };
+  if (copies_elements(callee, unit_) ||
+      (handles_members(callee) && (is_comparison(callee) || llvm::any_of(arguments, is_accessed))))
+    return gap(location, std::move(unseen));
+  if (callee.isDefaulted() || callee.isImplicit() || callee.isPureVirtual() || is_exempt(callee, unit_))
+    return;
+
+  const bool hands_access = !only_takes_address(callee) && llvm::any_of(arguments, [&](const Expr* argument) {
+    const QualType type = argument->IgnoreParenImpCasts()->getType();
+    return type->isArithmeticType() && !type->isAnyCharacterType() && is_access(argument);
+  });
+  const bool hands_data = hands_access || llvm::any_of(arguments, [&](const Expr* argument) {
+                            return carries_numbers(argument->IgnoreParenImpCasts()->getType(), unit_.context);
+                          });
   if (!callee.hasBody()) {
     if (!hands_data || (method && method->isVirtual())) return;
     if (!unit_.is_system(callee) || !callee.isExternC()) unseen.unless_symbol = unit_.symbol_of(callee);
     return gap(location, std::move(unseen));
   }
   const Effects effects = effects_.of(callee);
-  const bool works = effects.has_flops || effects.hands_data_on || !effects.loop_header.empty();
+  const bool works = hands_access || (is_standard(callee) && plain_name(callee) == "iter_swap") ||
+                     effects.has_flops || effects.hands_data_on || !effects.loop_header.empty();
   if (!(hands_data && works) && !(effects.has_flops && unit_.is_system(callee))) unseen.reason.clear();
   if (!effects.loop_header.empty()) {
     const StringRef folder = llvm::sys::path::filename(llvm::sys::path::parent_path(effects.loop_header));
@@ -206,6 +231,12 @@ void Walker::math_call(const CallExpr& call, const FunctionDecl& callee, Op op) 
   if (const std::optional<Shape> counted = shape_of(type, unit_.context))
     count(call.getExprLoc(), operation(counted->type, op));
   for (const Expr* argument : call.arguments()) {
+    // A second result, as of `sincos` or `frexp`.
+    if (const QualType pointed = argument->getType()->getPointeeType();
+        !pointed.isNull() && !pointed.isConstQualified()) {
+      pointee(argument, AccessMode::Write, pointed);
+      continue;
+    }
     if (callee.isTemplateInstantiation() && !is_constant(argument))
       convert(argument->getExprLoc(), argument->getType(), type);
     read(argument);

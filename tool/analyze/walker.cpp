@@ -104,8 +104,14 @@ void Walker::function() {
     wrapping_ = wrap_locals(*owner_, unit_, patterns_, plan_.wrapper_edits);
 
   Tally unanchored;
-  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(owner_))
+  bool initialisers_work = false;
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(owner_)) {
     member_initialisers(*constructor, unanchored);
+    initialisers_work = llvm::any_of(constructor->inits(), [&](const CXXCtorInitializer* each) {
+      const Effects inside = effects_.of(each->getInit());
+      return inside.counts || inside.unknown || inside.has_flops;
+    });
+  }
   {
     Scope scope(*this, root(range, Entry::Body).node);
     scope.node.starts_thread = true;
@@ -114,6 +120,11 @@ void Walker::function() {
     scope.node.kernel_is_global = is_gpu_kernel(*owner_);
     if (pattern || mark || scope.node.kernel_is_global)
       mark_kernel(mark ? mark->name : function_->name, function_->where, *body);
+    if (initialisers_work && (pattern || mark))
+      gap(body->getBeginLoc(),
+          {.reason = "",
+           .note =
+               "a constructor's initialisers run before its rep begins; mark the statement that calls it"});
     block(*body);
     note_body(scope.node, *owner_->getBody());
   }
