@@ -51,7 +51,17 @@ class Finder : public DynamicRecursiveASTVisitor {
     return unit_.token_at(declaration.getLocation()) != none;
   }
 
+  /// The compiler would merge or drop the calls, and their counts with them.
+  void note_purity(const FunctionDecl& function) {
+    for (const Attr* attribute : function.attrs()) {
+      if (!isa<PureAttr, ConstAttr>(attribute) || attribute->isImplicit()) continue;
+      if (const TokenRange range = unit_.tokens.range_of(attribute->getRange()))
+        analysis_.plan.purity_attributes.insert(range);
+    }
+  }
+
   bool VisitFunctionDecl(FunctionDecl* function) override {
+    if (!unit_.is_system(*function) || unit_.is_instrumented(*function)) note_purity(*function);
     if (!function->doesThisDeclarationHaveABody() || !function->getBody() || function->isDependentContext() ||
         function->isConsteval() || function->hasAttr<NakedAttr>() || !unit_.is_instrumented(*function) ||
         !seen_.insert(function).second)

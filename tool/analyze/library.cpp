@@ -209,6 +209,7 @@ bool is_exempt(const FunctionDecl& function, const Unit& unit) {
   if (is_from_c_or_std && !name.starts_with("mem") &&
       llvm::any_of(exempt_headers, [&](StringRef part) { return header.contains(part); }))
     return true;
+  if (is_standard(function) && name == "get") return true;
   if (function.getOverloadedOperator() == OO_LessLess && function.getReturnType()->isReferenceType())
     return true;
   const auto* method = dyn_cast<CXXMethodDecl>(&function);

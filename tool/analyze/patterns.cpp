@@ -182,6 +182,10 @@ void add_parameters(const TemplateParameterList* parameters, ArrayRef<TemplateAr
     };
     if (is_pack)
       features[{Feature::Kind::Parameter, keyed("sizeof...(" + name + ")")}] = {key_of_value(values.size())};
+    if (is_type && !is_pack && context.getLangOpts().CPlusPlus14 && !context.getLangOpts().CUDA)
+      features[{.kind = Feature::Kind::Parameter,
+                .parameter = keyed("__opcount_named<" + name + ">::__key"),
+                .is_name = true}] = {key_of_name(arguments[index].getAsType())};
     std::vector<TypeKey>& keys =
         features[{Feature::Kind::Parameter, is_type ? name : keyed(name), {}, is_pack}];
     for (const TemplateArgument& value : values) {

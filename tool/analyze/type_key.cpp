@@ -119,6 +119,19 @@ TypeKey key_of(const Expr& expression, const ASTContext& context) {
   return key_of(named ? named->getType() : context.getReferenceQualifiedType(&expression), context);
 }
 
+TypeKey key_of_name(QualType type) {
+  while (type->isPointerType() || type->isReferenceType()) type = type->getPointeeType();
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record) return key_of_value(0);
+  const NamedDecl* named = record->getTypedefNameForAnonDecl();
+  if (!named) named = record;
+  if (!named->getIdentifier()) return {};
+  unsigned key = 0;
+  for (const char letter : llvm::reverse(named->getName()))
+    key = mix_keys(key, static_cast<unsigned char>(letter));
+  return key_of_value(key);
+}
+
 TypeKey key_of_value(unsigned value) { return {mix_keys(Keyed, value), none}; }
 
 }  // namespace opcount

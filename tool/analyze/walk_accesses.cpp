@@ -260,7 +260,7 @@ void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset
   if (isa<DeclRefExpr>(expression) && is_deduced && !variable_of(&expression))
     return unrecorded(location, "a structured binding");
   // No template can deduce a pointer to a variable-length array, and `typeof` evaluates one.
-  const bool is_variably_modified = expression.getType()->isVariablyModifiedType();
+  const bool is_variably_modified = expression.getType().getCanonicalType()->isVariablyModifiedType();
   if (is_variably_modified && !can_be_repeated(expression, unit_.context))
     return unrecorded(location, "a pointer to a variable-length array");
   if (has_fragile_attributes(expression.getType()) || is_packed(&expression) || is_variably_modified)

@@ -34,6 +34,7 @@ constexpr options::ID dropped[] = {
 // refuses many of GCC's by their values.
 constexpr llvm::StringLiteral language_features[] = {
     "openmp",
+    "openmp-simd",
     "exceptions",
     "rtti",
     "signed-char",

@@ -69,6 +69,7 @@ struct Feature {
   std::string parameter;  ///< A template parameter, written as a type.
   TokenRange range = {};
   bool is_pack = false;
+  bool is_name = false;  ///< Compilers may spell a name differently, so it is the last resort.
   auto operator<=>(const Feature&) const = default;
 };
 
@@ -223,7 +224,8 @@ struct Plan {
   std::set<Array> arrays;  ///< At namespace scope.
   std::set<std::string> symbols, matched_patterns;
   std::set<TokenRange> setjmp_calls;
-  std::vector<Edit> wrapper_edits;  ///< For --wrap=all, outermost first.
+  std::set<TokenRange> purity_attributes;  ///< `pure` and `const`, which a function that counts cannot keep.
+  std::vector<Edit> wrapper_edits;         ///< For --wrap=all, outermost first.
   std::vector<std::string> warnings;
   std::vector<Advice> advice;
 };

@@ -84,16 +84,18 @@ Selector select_by_features(const std::vector<Visit>& visits, const std::vector<
   std::set<Feature> features;
   for (const Visit& visit : visits)
     for (const auto& [feature, keys] : visit.features) features.insert(feature);
-  std::vector<std::pair<Selector::Look, Column>> candidates;
+  std::vector<std::pair<Selector::Look, Column>> candidates, names;
   for (const Feature& feature : features)
     for (const bool in_detail : {false, true})
       if (auto column = column_of(visits, {feature, in_detail}))
-        candidates.emplace_back(Selector::Look{feature, in_detail}, std::move(*column));
+        (feature.is_name ? names : candidates)
+            .emplace_back(Selector::Look{feature, in_detail}, std::move(*column));
 
   Selector selector;
   Column chosen(visits.size());
   std::uint64_t confused = confused_pairs(groups_of(chosen, classes));
-  while (confused > 0 && !candidates.empty()) {
+  while (confused > 0 && !(candidates.empty() && names.empty())) {
+    if (candidates.empty()) candidates.swap(names);
     const auto cost = [&](const auto& candidate) {
       const auto& [look, column] = candidate;
       const Groups groups = groups_of(joined(chosen, column), classes);
@@ -104,7 +106,10 @@ Selector select_by_features(const std::vector<Visit>& visits, const std::vector<
     costs.reserve(candidates.size());
     for (const auto& candidate : candidates) costs.push_back(cost(candidate));
     const auto best = std::ranges::min_element(costs);
-    if (std::get<0>(*best) >= confused) break;
+    if (std::get<0>(*best) >= confused) {
+      candidates.clear();
+      continue;
+    }
     confused = std::get<0>(*best);
     const auto& [look, column] = candidates[best - costs.begin()];
     selector.looks.push_back(look);

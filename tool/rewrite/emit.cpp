@@ -44,6 +44,8 @@ class Emitter {
     Probes probes = lower(source_, plan, options, speller_, table);
     for (const TokenRange call : plan.setjmp_calls)
       probes.edits.push_back({call, "__opcount_setjmp(" + std::to_string(call.first) + ", ", ")"});
+    for (const TokenRange attribute : plan.purity_attributes)
+      probes.edits.push_back({.range = attribute, .before = " ", .after = "", .replaces = true});
     table.write_remarks(plan);
     const std::string epilogue = options.pass == Options::Pass::DeviceSide
                                      ? device_epilogue_of(table)

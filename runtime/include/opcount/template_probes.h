@@ -104,6 +104,35 @@ __opcount_tagged<15, 0> __opcount_look(const volatile __T&, ...);
 template <class __T>
 using __opcount_detail = __opcount_keyed<decltype(__opcount_look(__opcount_value<__T&>(), 0))::__key>;
 
+/* The last resort: a class's own name, which ends `[__T = scope::name<arguments>]`. */
+#if __cplusplus >= 201402L
+template <class __T>
+constexpr unsigned __opcount_key_of_name() {
+  const char* const __text = __PRETTY_FUNCTION__;
+  unsigned __at = sizeof(__PRETTY_FUNCTION__) - 3, __key = 0;
+  /* Compilers limit the steps of a constant expression. */
+  if (__at > 20000) return 0;
+  for (int __depth = 0; __at > 0 && (__depth > 0 || __text[__at] == '>'); --__at)
+    __depth += (__text[__at] == '>') - (__text[__at] == '<');
+  for (; __at > 0 && __text[__at] != ' ' && __text[__at] != ':'; --__at)
+    __key = __opcount_mix(__key, static_cast<unsigned char>(__text[__at]));
+  return __key;
+}
+
+template <class __T>
+struct __opcount_named {
+  static constexpr unsigned __key = __is_class(__T) || __is_union(__T) ? __opcount_key_of_name<__T>() : 0;
+};
+template <class __T>
+struct __opcount_named<const __T> : __opcount_named<__T> {};
+template <class __T>
+struct __opcount_named<__T*> : __opcount_named<__T> {};
+template <class __T>
+struct __opcount_named<__T&> : __opcount_named<__T> {};
+template <class __T>
+struct __opcount_named<__T&&> : __opcount_named<__T> {};
+#endif
+
 /* The number that follows __Key among the pairs, or __Otherwise. */
 template <unsigned __Key, unsigned __Otherwise, unsigned... __Pairs>
 struct __opcount_lookup {
