@@ -41,8 +41,9 @@ Walker::Jumps Walker::statement(const Stmt* statement, Entry entry) {
   // What `if constexpr` discarded is left as an empty statement or block, with the tokens of the real one.
   const auto* empty_block = dyn_cast<CompoundStmt>(statement);
   const TokenRange own = unit_.range_of(*statement);
+  const bool is_written_empty = own.last == own.first + 1 && unit_.source.text_of(own.last) == "}";
   if (isa<NullStmt>(statement) ? unit_.source.text_of(own.first) != ";"
-                               : empty_block && empty_block->body_empty() && own.last != own.first + 1)
+                               : empty_block && empty_block->body_empty() && !is_written_empty)
     return {};
 
   Scope scope(*this, scope_->node.child(range, entry));
