@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <cstdlib>
 #include <utility>
 
@@ -75,11 +74,11 @@ void on_parallel_end(const Region* region, void*, int, const void*) {
 }
 
 int initialize(Lookup lookup, int, std::uint64_t*) {
-  const auto set_callback = std::bit_cast<int (*)(Event, Callback)>(lookup("ompt_set_callback"));
+  const auto set_callback = reinterpret_cast<int (*)(Event, Callback)>(lookup("ompt_set_callback"));
   if (!set_callback) return 0;
-  set_callback(ParallelBegin, std::bit_cast<Callback>(&on_parallel_begin));
-  set_callback(ImplicitTask, std::bit_cast<Callback>(&on_implicit_task));
-  set_callback(ParallelEnd, std::bit_cast<Callback>(&on_parallel_end));
+  set_callback(ParallelBegin, reinterpret_cast<Callback>(&on_parallel_begin));
+  set_callback(ImplicitTask, reinterpret_cast<Callback>(&on_implicit_task));
+  set_callback(ParallelEnd, reinterpret_cast<Callback>(&on_parallel_end));
   Process::is_openmp_tool = true;
   return 1;
 }
