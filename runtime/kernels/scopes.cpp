@@ -28,8 +28,15 @@ bool is_in_private_rep(const Thread& thread, int level) {
   return false;
 }
 
+void note_unknown_teams(const Thread& thread) {
+  for (const Frame& frame : thread.frames())
+    if (frame.rep)
+      frame.rep->kernel.notes.insert(
+          "the work of a nested OpenMP team may be missing, as OpenMP's tool interface is off or taken");
+}
+
 template <class Make>
-unsigned begin(Thread& thread, const void* what, bool shared, Make make) {
+unsigned begin(Thread& thread, const void* what, bool shared, bool is_parallel_loop, Make make) {
   Process& all = process();
   const Team team = all.team_of(thread);
   if (shared && team.level > 0 && !is_in_private_rep(thread, team.level)) {
@@ -39,6 +46,7 @@ unsigned begin(Thread& thread, const void* what, bool shared, Make make) {
     if (frame.rep) frame.rep->private_level = team.level;
     thread.push(std::move(frame));
   }
+  if (!all.knows_leaders && team.level > (is_parallel_loop ? 0 : 1)) note_unknown_teams(thread);
   align_team(thread);
   return thread.frames().size();
 }
@@ -100,7 +108,7 @@ unsigned runtime::begin_rep(Thread& thread, Unit& unit, unsigned index) {
   Kernel& kernel = kernel_of(unit, index);
   const auto is_this = [&](const Frame& frame) { return frame.rep && &frame.rep->kernel == &kernel; };
   if (std::ranges::any_of(thread.frames(), is_this)) return 0;
-  return begin(thread, &kernel, marked.shared, [&] {
+  return begin(thread, &kernel, marked.shared, /*is_parallel_loop=*/false, [&] {
     auto rep = std::make_shared<Rep>(kernel);
     rep->local_arrays = live_local_arrays(thread);
     return Frame{std::move(rep), nullptr};
@@ -115,7 +123,7 @@ unsigned runtime::begin_loop(Thread& thread, Unit& unit, unsigned index) {
     thread.publish_wanted_loops();
     return 0;
   }
-  return begin(thread, &loop, loop.role == LoopRole::Shared, [&] {
+  return begin(thread, &loop, loop.role == LoopRole::Shared, loop.role == LoopRole::Team, [&] {
     auto launch = std::make_shared<Launch>(unit, index, std::move(shares));
     const bool trusted =
         launch->record().launches >= launches_until_trusted && !launch->record().ran_as_steps;

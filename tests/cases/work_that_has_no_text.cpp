@@ -1,6 +1,7 @@
 // What the library or the compiler does to numbers is counted by a model, or listed.
 // case: flags=-std=c++20
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <functional>
@@ -23,11 +24,13 @@ struct Probe {
 
 Point points[2] = {{1, 2, 3}, {4, 5, 6}};
 double a[4] = {1, 2, 3, 4};
+std::array<double, 2> rows[2];
 int exponents[1];
 Probe probes[2];
 
 int main() {
   std::swap(points[0], points[1]);  // expect: record.load=2 record.store=2 bytes_stored=48 uncounted=0
+  std::swap(rows[0], rows[1]);      // expect: record.load=2 bytes_stored=32
   sincos(a[0], &a[1], a + 2);       // expect: fp64.sincos=1 fp64.load=1 fp64.store=2
   double x = std::frexp(a[3], exponents);  // expect: int32.store=1
   std::modf(a[3], &x);                     // expect: fp64.store=0

@@ -116,12 +116,13 @@ bool takes_only_numbers(const FunctionDecl& function) {
          });
 }
 
-bool swaps_bytes(const FunctionDecl& swap) {
-  if (swap.getNumParams() != 2) return false;
+bool swaps_bytes(const FunctionDecl& swap, const Unit& unit) {
+  if (swap.getNumParams() != 2 || !swap.getParamDecl(0)->getType()->isLValueReferenceType()) return false;
   const QualType type = swap.getParamDecl(0)->getType().getNonReferenceType();
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  // The library's own classes have overloads, which may swap what a member refers to.
-  return record && !is_standard(*record) && type.isTriviallyCopyableType(swap.getASTContext());
+  // The overloads for the library's own classes call members, which would count a second time.
+  return record && type.isTriviallyCopyableType(unit.context) &&
+         !(is_standard(*record) && unit.is_instrumented(swap));
 }
 
 bool takes_complex(const FunctionDecl& function) {
@@ -152,7 +153,7 @@ Model standard_model(const FunctionDecl& function, const Unit& unit) {
     const bool is_scalar = shape_of(function.getReturnType().getNonReferenceType(), unit.context).has_value();
     return is_scalar && function.getNumParams() == operands ? model : Model{};
   }
-  if (model.kind == Kind::Swap && swaps_bytes(function)) return model;
+  if (model.kind == Kind::Swap && swaps_bytes(function, unit)) return model;
   if (!takes_only_numbers(function)) return {};
   return model.kind == Kind::Swap ? model : c_model(name);
 }
