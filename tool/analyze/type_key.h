@@ -10,10 +10,10 @@ TypeKey key_of(clang::QualType type, const clang::ASTContext& context);
 /// Of `decltype(expression)`.
 TypeKey key_of(const clang::Expr& expression, const clang::ASTContext& context);
 
-/// Of `__opcount_keyed<value>`.
 /// By the name of the class that it is or points to, without scopes and template arguments.
 TypeKey key_of_name(clang::QualType type);
 
+/// Of `__opcount_keyed<value>`.
 TypeKey key_of_value(unsigned value);
 
 }  // namespace opcount

@@ -63,13 +63,13 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   info.nests_perfectly = inner != nullptr;
   Jumps inside;
   if (directive) canonical_header(info, loop);
-  if (directive && depth < directive->getLoopsNumber() && inner) {
+  if (directive && depth < loops_under(*directive) && inner) {
     info.collapses_next = true;
     Scope next(*this, scope.node.child(unit_.statement_range(*inner), Entry::Body));
     this->loop(*inner, directive, depth + 1);
     info.can_be_replayed &= next.node.loop->can_be_replayed;
     inside = next.jumps;
-  } else if (directive && depth < directive->getLoopsNumber()) {
+  } else if (directive && depth < loops_under(*directive)) {
     gap(loop.getBeginLoc(), {"a collapsed OpenMP nest that is not perfect"});
   } else {
     inside = statement(body, Entry::Body);
