@@ -22,7 +22,7 @@ TEST(NvccFlags, MeanTheSameToTheHostsCompiler) {
   const NvccLine line(words);
   EXPECT_THAT(line.host_command(),
               ElementsAre("c++", "-I", "a", "-I", "b", "-D", "X=1", "-std=c++20", "-fPIC", "-Wall", "-O3",
-                          "-c", "-x", "c++", "k.cu", "-x", "none", "-o", "k.o"));
+                          "-c", "-x", "c++", "k.cu", "-o", "k.o"));
   EXPECT_EQ(line.architecture(), "sm_80");
   EXPECT_TRUE(line.is_relocatable());
 }

@@ -80,6 +80,10 @@ void Walker::call(const CallExpr& call) {
     return;
   }
   if (callee && callee->isConsteval()) return;
+  // glibc defines these macros for GCC alone, so Clang takes them for functions that return an int.
+  if (callee && callee->isImplicit() && plain_name(*callee).starts_with("CMPLX"))
+    gap(call.getBeginLoc(),
+        {"the types around " + plain_name(*callee).str() + ", which Clang does not know"});
   if (const TokenRange range = callee && is_setjmp(*callee) ? unit_.range_of(call) : TokenRange{})
     plan_.setjmp_calls.insert(range);
   if (const auto* launch = dyn_cast<CUDAKernelCallExpr>(&call)) value(launch->getConfig());

@@ -249,10 +249,8 @@ std::vector<std::string> NvccLine::host_command() const {
     return {words.front(), "-c", "-x", "c++", "/dev/null", "-o", has({"-o"}) ? value_of("-o") : "a_dlink.o"};
   for (const Option& option : options_) {
     const bool is_cuda = option.value.ends_with(".cu") || value_of("-x") == "cu";
-    if (option.name.empty() && is_cuda)
-      words.insert(words.end(), {"-x", "c++", option.value, "-x", "none"});
-    else if (option.name.empty())
-      words.push_back(option.value);
+    if (option.name.empty())
+      words.insert(words.end(), {"-x", is_cuda ? "c++" : "none", option.value});
     else if (option.name == "-dc" || option.name == "-dw")
       words.emplace_back("-c");
     else if (option.name != "-l" || !llvm::is_contained(toolkit_libraries, option.value))

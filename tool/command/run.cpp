@@ -96,16 +96,25 @@ void check_flags(const Toolchain& tools) {
   warn_of_uninstrumented_objects(line);
 }
 
+bool has_inputs(const Toolchain& tools) {
+  Words words = {tools.compiler};
+  llvm::append_range(words, tools.flags);
+  const CompilerLine line(words);
+  return !line.values_of(Argument::Kind::SourceInput).empty() ||
+         !line.values_of(Argument::Kind::OtherInput).empty();
+}
+
 void build(const Toolchain& tools, const std::vector<fs::path>& units, const fs::path& program) {
   Words words = {tools.compiler};
   llvm::append_range(words, runtime_cflags());
   for (const fs::path& unit : units) {
     // A C++ driver would take a C file for C++, and a CUDA file for an object.
-    if ((is_c(unit) || is_cuda(unit)) && !is_nvcc(tools.compiler))
-      words.insert(words.end(), {"-x", is_c(unit) ? "c" : "c++", unit, "-x", "none"});
-    else
-      words.push_back(unit);
+    if (!is_nvcc(tools.compiler))
+      words.insert(words.end(), {"-x", is_c(unit) ? "c" : is_cuda(unit) ? "c++" : "none"});
+    words.push_back(unit);
   }
+  // Clang warns of this where no input follows, but the user's flags may name some.
+  if (!is_nvcc(tools.compiler) && has_inputs(tools)) words.insert(words.end(), {"-x", "none"});
   llvm::append_range(words, tools.flags);
   llvm::append_range(words, runtime_libs());
   words.insert(words.end(), {"-lm", "-o", program});

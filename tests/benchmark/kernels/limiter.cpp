@@ -18,7 +18,7 @@
 }
 
 int main(int argc, char** argv) {
-  const Size size = size_from(argc, argv, {1000000, 60});
+  const Size size = size_from(argc, argv, {1000000, 250});
   std::vector<double> u = noise<double>(size.elements), slope(size.elements);
   for (long rep = 0; rep < size.reps; ++rep) {
     u[rep % size.elements] += 0.5;
