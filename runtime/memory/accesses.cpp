@@ -13,7 +13,10 @@ namespace {
   if (runtime_depth > 0)
     ignoring.__next = end;
   else
-    with_site(unit_of(code), index, [&](Site& site) { window = site.turn(end, {at, at + size}); });
+    with_site(unit_of(code), index & ~__opcount_irregular_bit, [&](Site& site) {
+      if (index & __opcount_irregular_bit) site.allow_packing();
+      window = site.turn(end, {at, at + size});
+    });
   return window;
 }
 

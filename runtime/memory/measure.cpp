@@ -85,6 +85,12 @@ FootprintSize measure_bits(const Touches& touches, Owners* owners) {
 
   Footprint whole, part;
   for (const auto& [line, pieces] : lines) {
+    if (pieces.empty()) {
+      const Footprint& bitmaps = touches.bitmaps().at(line);
+      if (owners) owners->parts.lines[line] = bitmaps.size();
+      whole.add(bitmaps);
+      continue;
+    }
     Footprint& target = owners && lines.size() > 1 ? part : whole;
     for (const Piece& piece : pieces)
       target.add_strided(piece.first, piece.stride, piece.count, piece.length, piece.mode);

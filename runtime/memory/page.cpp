@@ -107,7 +107,12 @@ void Page::merge(Bitmap& into, const Word* from, unsigned shift) {
     from = finer.data();
   }
   const std::size_t words = words_at(shift_);
-  if (!into) into.reset(new Word[words]{});
+  if (!into) {
+    const bool is_full = std::equal(from, from + words, all_bits.data());
+    into.reset(is_full ? all_bits.data() : new Word[words]);
+    if (!is_full) std::copy_n(from, words, into.get());
+    return;
+  }
   Word* const bits = into.get();
   Word common = all_ones;
   for (std::size_t word = 0; word < words; ++word) common &= bits[word] |= from[word];

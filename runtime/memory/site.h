@@ -14,6 +14,7 @@ class Site {
 
   /// The run that ends at `end` is over, and `access` begins the next.
   const __opcount_window* turn(__opcount_spot end, Range access);
+  void allow_packing() { window_.may_be_packed = true; }
   /// Does all that a probe does.
   void add(Range access);
   void add_strided(Address first, std::ptrdiff_t stride, std::uint64_t count, Address size);

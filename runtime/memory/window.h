@@ -28,18 +28,24 @@ class Window {
   /// As `copy_to`, and starts afresh. A window that was hardly used is given up.
   void drain(Touches& touches, const Piece& like);
 
-  __opcount_window shared{};  ///< What the probes see.
-  bool is_in_use = false;     ///< A cursor may point to it.
+  __opcount_window shared{};   ///< What the probes see.
+  bool may_be_packed = false;  ///< Its probe can set bits.
+  bool is_in_use = false;      ///< A cursor may point to it.
 
  private:
   Range range() const;
-  std::size_t copy_as_bits(std::size_t first, Touches& touches, const Piece& like) const;
+  std::size_t copy_bits(std::size_t first, std::span<const Word> bits, Touches& touches,
+                        const Piece& like) const;
   void reconsider(Touches& touches, const Piece& like);
-  bool make_room(std::size_t marks);
-  void cover(Range range, unsigned shift);
+  std::size_t granules() const { return shared.__granules[shift_] + shared.__packed_granules[shift_]; }
+  std::size_t bytes() const { return marks_.size() + sizeof(Word) * bits_.size(); }
+  bool make_room(std::size_t bytes);
+  void cover(Range range, unsigned shift, bool is_packed);
 
   Siblings& siblings_;
   std::vector<std::uint8_t> marks_;
+  /// Instead of the marks, where accesses jump so far that those would miss the cache.
+  std::vector<Word> bits_;
   unsigned shift_ = 0;
 
   Range missed_;                  ///< Spans the misses since the last look at them,

@@ -29,7 +29,7 @@ TEST(NvccFlags, MeanTheSameToTheHostsCompiler) {
 
 TEST(NvccFlags, LoseOnlyTheToolkitsLibrariesOnTheHost) {
   const std::vector<std::string> words = {"k.o", "-lcudart", "-lcuda_helpers"};
-  EXPECT_THAT(NvccLine(words).host_command(), ElementsAre("c++", "k.o", "-l", "cuda_helpers"));
+  EXPECT_THAT(NvccLine(words).host_command(), ElementsAre("c++", "-x", "none", "k.o", "-l", "cuda_helpers"));
 }
 
 using DeviceMode = ToolkitTest;

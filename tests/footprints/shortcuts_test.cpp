@@ -38,6 +38,34 @@ TEST_F(Shortcuts, ChangeNothingInRandomLoops) {
   }
 }
 
+// Accesses that jump far are marked in bits, and so are the bytes of a long row.
+TEST_F(Shortcuts, ChangeNothingInWideGathers) {
+  write("main.cpp", R"(#include <cstdio>
+#include <vector>
+struct Triple { float x, y, z; };
+template <class T>
+void gather(unsigned long elements, unsigned long jump) {
+  const std::vector<T> values(elements);
+  T last{};
+  unsigned long state = 1;
+  // opcount: kernel gather
+  for (unsigned long i = 0; i < 200000; ++i) {
+    state = state * 6364136223846793005UL + 1442695040888963407UL;
+    last = values[(i * (elements / 200000) + (state >> 33) % jump) % elements];
+  }
+  std::printf("%zu\n", sizeof last);
+}
+int main() {
+  for (const unsigned long jump : {300, 150000, 150000, 5000000}) {
+    gather<char>(6000000, jump);
+    gather<short>(1000000, jump);
+    gather<double>(1000000, jump);
+    gather<Triple>(400000, jump);
+  }
+})");
+  expect_no_difference("g++ -O2");
+}
+
 // After its first reps, a small kernel's footprints are remembered and not measured.
 TEST_F(Shortcuts, ChangeNothingInShortRepsThatMove) {
   write("main.cpp", R"(#include <cstdio>

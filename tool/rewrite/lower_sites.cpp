@@ -112,6 +112,8 @@ void Lowering::uniform_access(const Node& node, TokenRange range, const Access& 
     if (callee_ && callee_->regular.accesses.contains(range)) {
       callee_samples_.push_back(sample);
       number = "__opcount_unless_swept(" + number + ")";
+    } else if (is_in_swept_code() && !in_accessor_) {
+      number = call_of("irregular", site);
     }
   }
   const std::string bytes =

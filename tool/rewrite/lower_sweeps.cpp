@@ -58,6 +58,11 @@ bool Lowering::sweep_in_body(const Sample& sample, std::size_t depth) {
   return false;
 }
 
+bool Lowering::is_in_swept_code() const {
+  const Loop* const loop = loops_.empty() ? nullptr : loops_.back().loop;
+  return loop ? !loop->sweeps.bodies.empty() : callee_ != nullptr;
+}
+
 /// `when` tells at run time whether the call's accesses have been marked.
 void Lowering::swept_call(const Sample& call, const std::string& when, const std::string& first_probes) {
   if (call.kind == Kind::CalleeCall)

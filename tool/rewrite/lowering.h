@@ -103,6 +103,8 @@ class Lowering {
   /// False if no open loop can mark it.
   bool sweep(const Sample& sample);
   bool sweep_in_body(const Sample& sample, std::size_t depth);
+  /// An access that keeps its probe there is most likely a gather or a scatter.
+  bool is_in_swept_code() const;
   void sweep_calls();
   Samples calls_of(const Regular& regular);
   void swept_call(const Sample& call, const std::string& when, const std::string& first_probes = "");

@@ -16,18 +16,23 @@ typedef struct __opcount_byte* __opcount_spot;
 #ifdef __cplusplus
 enum __opcount_flag : unsigned char {};
 enum __opcount_trip_flags : unsigned short {};
+enum __opcount_bits : __opcount_u64 {};
 #else
 typedef _Bool __opcount_flag;
 typedef unsigned short __opcount_trip_flags;
+typedef __opcount_u64 __opcount_bits;
 #endif
 
-/* Where a site with scattered accesses marks them: a flag for each granule of 1, 2, 4 or 8 bytes. */
+/* Where a site with scattered accesses marks them: a flag for each granule of 1, 2, 4 or 8 bytes, or else a
+ * bit. */
 struct __opcount_window {
   __opcount_spot __next; /* For the cursor's end, after a turn. */
   __opcount_spot __base;
   __opcount_flag* __marks;
-  __opcount_u64 __granules[4]; /* By the logarithm of their size; only one is not 0. */
-  void* __site;                /* The runtime's. */
+  __opcount_u64 __granules[4]; /* By the logarithm of their size. Of these and the next, only one is not 0. */
+  __opcount_u64 __packed_granules[4];
+  __opcount_bits* __bits;
+  void* __site; /* The runtime's. */
 };
 
 /* The end of the run of bytes that an access site is extending. The runtime knows where the run began. */
@@ -98,6 +103,8 @@ void __opcount_end_task(void) __OPCOUNT_CALL;
 unsigned __opcount_pause(void) __OPCOUNT_CALL;
 void __opcount_resume(unsigned) __OPCOUNT_CALL;
 
+/* With its site's number, from a probe that can set a window's bits. */
+enum { __opcount_irregular_bit = 0x20000000 };
 /* Site, its cursor's window and end, and the address and size of an access that lies off both.
    Declared const, so that loops keep counters and cursors in registers: it writes nothing that a probe reads
    but through its result. Each call takes the result of the one before, so none can be merged or dropped. */

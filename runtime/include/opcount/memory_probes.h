@@ -25,23 +25,30 @@
 /* Accesses, one at a time. Most extend the site's run or fall in its window, and need no call. */
 
 __OPCOUNT_INLINE void __opcount_leave_run(unsigned __site, __opcount_address __at, __opcount_address __size) {
-  struct __opcount_cursor* const __run = &__opcount_cursors[__site];
+  struct __opcount_cursor* const __run = &__opcount_cursors[__site & ~__opcount_irregular_bit];
   if (__opcount_wanted == __opcount_no_loops) return;
   __run->__window = __opcount_turn(&__opcount_self, __site, __run->__window, __run->__end, __at, __size);
   __run->__end = __run->__window->__next;
 }
 
 __OPCOUNT_INLINE int __opcount_in_window(const struct __opcount_window* __window, __opcount_address __at,
-                                         __opcount_address __size) {
+                                         __opcount_address __size, int __may_be_packed) {
   const unsigned __shift = __builtin_ctzl(__size | 8);
   __opcount_address __index, __mark;
   if (!__window || __size > 64) return 0;
   /* The rotation takes a misaligned address far out of the window. */
   __index = __at - (__opcount_address)__window->__base;
   __index = __index >> __shift | __index << (-__shift & (8 * sizeof __index - 1));
-  if (__index >= __window->__granules[__shift]) return 0;
-  for (__mark = 0; __mark < __size >> __shift; ++__mark)
-    __window->__marks[__index + __mark] = (__opcount_flag)1;
+  if (__builtin_expect(__index < __window->__granules[__shift], 1)) {
+    for (__mark = 0; __mark < __size >> __shift; ++__mark)
+      __window->__marks[__index + __mark] = (__opcount_flag)1;
+    return 1;
+  }
+  if (!__may_be_packed || __index >= __window->__packed_granules[__shift]) return 0;
+  for (__mark = 0; __mark < __size >> __shift; ++__mark) {
+    __opcount_bits* const __word = &__window->__bits[(__index + __mark) / 64];
+    *__word = (__opcount_bits)(*__word | (__opcount_u64)1 << (__index + __mark) % 64);
+  }
   return 1;
 }
 
@@ -49,8 +56,19 @@ __OPCOUNT_INLINE void __opcount_mark(unsigned __site, __opcount_address __at, __
   struct __opcount_cursor* const __run = &__opcount_cursors[__site];
   if (__builtin_expect((__opcount_spot)__at == __run->__end, 1))
     __run->__end = (__opcount_spot)(__at + __size);
-  else if (!__opcount_in_window(__run->__window, __at, __size))
+  else if (!__opcount_in_window(__run->__window, __at, __size, 0))
     __opcount_leave_run(__site, __at, __size);
+}
+
+/* As `mark`, for a site that is expected to need its window. */
+#define __opcount_irregular(__site) (__site##u | __opcount_irregular_bit)
+__OPCOUNT_INLINE void __opcount_scatter(unsigned __site, __opcount_address __at, __opcount_address __size) {
+  struct __opcount_cursor* const __run = &__opcount_cursors[__site];
+  if (__opcount_in_window(__run->__window, __at, __size, 1)) return;
+  if (__builtin_expect((__opcount_spot)__at == __run->__end, 1))
+    __run->__end = (__opcount_spot)(__at + __size);
+  else
+    __opcount_leave_run(__site | __opcount_irregular_bit, __at, __size);
 }
 
 /* As `mark`, for a size that is no constant. */
@@ -64,9 +82,11 @@ __OPCOUNT_INLINE void __opcount_stretch(unsigned __site, __opcount_address __at,
 __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offset, __opcount_address __size,
                                       const volatile void* __object) {
   const __opcount_address __at = (__opcount_address)__object + __offset;
-  const unsigned __n = __site & ~__opcount_accessor_bit;
+  const unsigned __n = __site & ~(__opcount_accessor_bit | __opcount_irregular_bit);
   if (__site == __opcount_none) return (void*)__object;
-  if (__n == __site || __opcount_phase == __opcount_live)
+  if (__site & __opcount_irregular_bit)
+    __opcount_scatter(__n, __at, __size);
+  else if (__n == __site || __opcount_phase == __opcount_live)
     __opcount_mark(__n, __at, __size);
   else if (__opcount_phase == __opcount_sampling_only)
     __opcount_add_sample(&__opcount_self, __n, __at, __size);
