@@ -204,6 +204,8 @@ Site& Thread::learn_site(Unit& unit, unsigned site, __opcount_cursor& cursor) {
 
 bool Thread::is_scratch(Address address) const {
   const auto holds = [&](Range range) { return range.begin <= address && address < range.end; };
+  if (short_reps.is_open() && std::ranges::any_of(short_reps.local_arrays(), holds, &Block::range))
+    return false;
   return holds(stack) && std::ranges::none_of(frames_, [&](const Frame& frame) {
            return frame.rep && std::ranges::any_of(frame.rep->local_arrays, holds, &Block::range);
          });

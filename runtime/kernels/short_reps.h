@@ -17,6 +17,7 @@ class ShortReps {
   static constexpr unsigned rep_scope = ~0U, launch_scope = rep_scope - 1;
 
   bool is_open() const { return open_ != nullptr; }
+  const std::vector<Block>& local_arrays() const { return local_arrays_; }
   unsigned begin(Thread& thread, Unit& unit, unsigned kernel);
   unsigned begin_launch(Thread& thread, LoopRecord& loop);
   void end(Thread& thread, unsigned scope);

@@ -77,7 +77,7 @@ void pair(double* y, const double* x, const int* at, int n, int launches) {
   y[0] += 1;
   // opcount: steps
   for (int launch = 0; launch < launches; ++launch)
-    for (int i = 0; i < n; ++i) y[i] = is_positive(x[i], x[at[i]]);
+    for (int i = 0; i < n; ++i) y[i] = is_positive(x[i], 1) + x[at[i]] > 1;
 }
 double fixed[300];
 int main() {

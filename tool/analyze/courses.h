@@ -21,6 +21,7 @@ struct SweptLoop {
   const clang::FunctionDecl& function;
   const Variables& per_thread;
   bool is_openmp;
+  const Patterns& patterns;
 };
 
 class Courses {

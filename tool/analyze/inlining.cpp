@@ -1,8 +1,26 @@
 #include "analyze/inlining.h"
 
+#include "analyze/library.h"
+
 namespace opcount {
 
 using namespace clang;
+
+namespace {
+
+/// Inlined into a loop, `alloca` would never give its memory back.
+bool needs_own_frame(const FunctionDecl& function) {
+  bool found = false;
+  for_each_node(function.getBody(), false, [&](const Stmt& node) {
+    const FunctionDecl* callee = isa<CallExpr>(node) ? cast<CallExpr>(node).getDirectCallee() : nullptr;
+    const StringRef name = callee ? library_name(*callee) : "";
+    found |= name.starts_with("alloca") && callee->getBuiltinID() != 0;
+    found |= name == "frame_address" || name == "return_address";
+  });
+  return found;
+}
+
+}  // namespace
 
 std::optional<Inlining> inlining_of(const FunctionDecl& function, const Unit& unit) {
   const FunctionDecl* written = function.getTemplateInstantiationPattern();
@@ -17,8 +35,8 @@ std::optional<Inlining> inlining_of(const FunctionDecl& function, const Unit& un
                               written->hasAttr<WeakAttr>() || written->hasAttr<NoSanitizeAttr>() ||
                               written->hasAttr<OMPDeclareSimdDeclAttr>();
   if (token == none || has_own_wishes || (!written->isInlined() && function.isExternallyVisible()) ||
-      written->isVariadic() || (is_lambda && unit.source.text_of(token) != ")") ||
-      unit.source.text_of(token) == "[")
+      written->isVariadic() || needs_own_frame(function) ||
+      (is_lambda && unit.source.text_of(token) != ")") || unit.source.text_of(token) == "[")
     return std::nullopt;
   unsigned last = token;
   while (is_lambda && llvm::is_contained({"mutable", "constexpr", "noexcept"}, unit.source.text_of(last + 1)))

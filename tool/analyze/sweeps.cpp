@@ -73,7 +73,7 @@ bool ends_by_returning_this(const FunctionDecl& function) {
 class Finder : LoopHeaders {
  public:
   Finder(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effects, Callees& callees)
-      : LoopHeaders(swept, unit, effects), loop_(swept.loop), callees_(callees) {}
+      : LoopHeaders(swept, unit, effects), loop_(swept.loop), patterns_(swept.patterns), callees_(callees) {}
 
   Sweeps run() && {
     if (!open(loop_, /*is_inner=*/false) || has_few_trips(loop_, unit_.context)) return {};
@@ -207,10 +207,16 @@ class Finder : LoopHeaders {
     return found;
   }
 
+  /// Not if it stands for each element of a pack.
+  bool has_own_text(TokenRange range) const {
+    const auto found = patterns_.expressions.find(range);
+    return range && (found == patterns_.expressions.end() || !found->second.expansion);
+  }
+
   bool may_flag() const { return may_flag_ && depth_ == 1 && !callee_; }
 
   void add_sample(std::set<TokenRange> Regular::* kind, TokenRange range, Course course, Target target) {
-    if (!range || course > target.limit) return;
+    if (!has_own_text(range) || course > target.limit) return;
     found_.may_wrap |= course == Course::Wrapping;
     Regular& regular = target.regular ? *target.regular : found_.conditional[range];
     (regular.*kind).insert(range);
@@ -243,7 +249,7 @@ class Finder : LoopHeaders {
     const auto* call = dyn_cast<CallExpr>(&code);
     const Call found = call ? accessor_call(*call) : Call{};
     // A conversion operator is called without being written.
-    if (found.reads > target.limit || !found.has_accesses || !unit_.range_of(code) ||
+    if (found.reads > target.limit || !found.has_accesses || !has_own_text(unit_.range_of(code)) ||
         isa<CXXConversionDecl>(call->getCalleeDecl()) ||
         call->getDirectCallee()->getOverloadedOperator() == OO_Arrow)
       return false;
@@ -270,7 +276,8 @@ class Finder : LoopHeaders {
     const auto* call = dyn_cast<CallExpr>(statement.IgnoreImplicit()->IgnoreParens());
     const FunctionDecl* function =
         call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
-    if (!function || holds_bump(*call) || !unit_.range_of(*call) || !can_sample_itself(*function) ||
+    if (!function || holds_bump(*call) || !has_own_text(unit_.range_of(*call)) ||
+        !can_sample_itself(*function) ||
         !llvm::all_of(arguments_of(*call), [&](const Expr* argument) { return is_harmless(*argument); }))
       return;
     std::optional<Entered> callee = enter(*call);
@@ -293,6 +300,7 @@ class Finder : LoopHeaders {
   }
 
   const Stmt& loop_;
+  const Patterns& patterns_;
   Callees& callees_;
   Sweeps found_;
   std::vector<TokenRange> visible_locals_;

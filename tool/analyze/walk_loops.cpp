@@ -256,9 +256,13 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
             ? per_thread_variables(*directive, info.role == LoopRole::Shared ? parallel_region_ : nullptr)
             : Variables{};
     if (per_thread)
-      found = find_sweeps({loop, *owner_, *per_thread, directive != nullptr}, unit_, effects_, plan_.callees);
+      found = find_sweeps({loop, *owner_, *per_thread, directive != nullptr, patterns_}, unit_, effects_,
+                          plan_.callees);
   }
-  if (!info.counts_in_locals || info.index.empty() || info.variables.size() != 1) found.conditional.clear();
+  // The threads of a GPU, run on the CPU, take turns in mid-loop and would share their flags.
+  if (unit_.options.pass != Options::Pass::Plain || !info.counts_in_locals || info.index.empty() ||
+      info.variables.size() != 1)
+    found.conditional.clear();
   if (is_first)
     info.sweeps = std::move(found);
   else

@@ -59,9 +59,11 @@ class Lowering {
     std::vector<Samples> flagged = {};           ///< By bit.
   };
 
-  // lower_statements.cpp
+  // lower_functions.cpp
   void root(const Root& root);
   void force_inlining(const Root& root, bool has_sites);
+
+  // lower_statements.cpp
   Flow statement(const Node& node, const Flow& flow);
   Flow statement_itself(const Node& node, Flow flow, std::size_t edit);
   Flow block(const Node& node, Flow flow);
@@ -158,6 +160,8 @@ class Lowering {
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
 };
 
+/// The token after which a block's probes go.
+TokenRange opening_of(const Node& block);
 /// `probes` as statements, and as the left operands of commas.
 std::string as_statements(const std::vector<std::string>& probes);
 std::string as_operands(const std::vector<std::string>& probes);

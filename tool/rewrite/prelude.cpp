@@ -107,8 +107,8 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          std::to_string(hash % __opcount_slots) + "\n#define __OPCOUNT_TAG u" + llvm::utohexstr(hash) + "\n" +
          string_list("__opcount_table", pieces) +
          string_list("__opcount_notices", notices_of(source, plan, options)) +
-         (options.traces() ? table.labels.definitions(table.table()) : "") +
-         (table.has_strips ? "#define __OPCOUNT_HAS_STRIPS\n" : "") + "#include <opcount/probes.h>\n" +
+         (options.traces() ? table.labels.definitions(table.table()) : "") + "#include <opcount/probes.h>\n" +
+         (table.has_strips ? "#include <opcount/strip_probes.h>\n" : "") +
          (options.pass == Options::Pass::Emulation ? "#include <opcount/cuda/compiler.h>\n" : "") +
          (plan.setjmp_calls.empty() ? "" : "#include <opcount/jump_probes.h>\n") +
          (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");
