@@ -20,6 +20,7 @@ struct Point {
   void shift(double by) { if (x > 3) return; y += by; }
 };
 inline Point halved(const Point& p) { return {p.x / 2, p.y / 2}; }
+inline double product(const double& x, const double& y) { return x * y; }
 struct View {
   double* data;
   long row;
@@ -35,6 +36,7 @@ struct Adder {
   void count(long i) { to[i + ++calls % 3] += 1; }
 };
 __attribute__((unused)) static void bump(double* p, long i, long far) { const long at = i + 1; p[at] += p[i]; i = far; p[i] += 1; }
+inline void scale(double* p, long i) { const double old = p[i]; p[i + 1] = product(old, p[i]) > 1; }
 template <class F> inline void forward(const F& f, long i) { f(i); }
 std::vector<double> a(size), sink(size), few(5);
 std::vector<float> f(size);
@@ -120,7 +122,8 @@ class Writer {
     if (is_parallel_) return any({"by_value(" + at + ");", "adder(" + at + ");"});
     return any({"by_value(" + at + ");", "by_name(" + at + ");", "drifting(" + at + ");",
                 "adder(" + at + ");", "adder.count(" + at + ");", "bump(p, " + at + ", q[" + index() + "]);",
-                "forward(by_value, " + at + ");", "points[" + at + "].shift(" + element() + ");",
+                "forward(by_value, " + at + ");", "scale(p, " + at + ");",
+                "points[" + at + "].shift(" + element() + ");",
                 "points[" + at + "] += halved(points[" + index() + "]);"});
   }
 
@@ -162,10 +165,14 @@ class Writer {
   /// An access through a local index, pointer or reference.
   Text alias() {
     const Text name = new_name(), at = index();
-    return any({"const int " + name + " = " + at + ";\np[" + name + " + 1] = p[" + name + "];\n",
-                "double* " + name + " = p + (" + at + ");\n" + name + "[2] = 1;\n",
-                "Point& " + name + " = points[" + at + "];\nif (" + condition() + ") " + name +
-                    ".x = " + name + ".y;\n"});
+    return any(
+        {"const int " + name + " = " + at + ";\np[" + name + " + 1] = p[" + name + "];\n",
+         "const double " + name + " = p[" + at + "];\nsum += product(" + name + ", p[" + index() +
+             "]) > 0;\n",
+         "const Point " + name + " = points[" + at + "];\npoints[" + index() + "] += halved(" + name + ");\n",
+         "double* " + name + " = p + (" + at + ");\n" + name + "[2] = 1;\n",
+         "Point& " + name + " = points[" + at + "];\nif (" + condition() + ") " + name + ".x = " + name +
+             ".y;\n"});
   }
 
   Text header(const Text& name, const Text& type, bool may_be_long, bool is_canonical) {

@@ -87,6 +87,7 @@ class Courses {
   Course arithmetic(Course left, Course right, clang::QualType type) const;
   Course converted(const clang::CastExpr& conversion);
   const Binding* binding_of(const clang::Expr* object) const;
+  bool is_in_copy(const clang::DeclRefExpr& name) const;
   void add_reads_if_plain(const clang::Expr& expression, Call& call);
   void add_reads(const clang::Stmt& code, Call& call);
 

@@ -88,6 +88,16 @@ void Courses::add_reads_if_plain(const Expr& expression, Call& call) {
   call.reads = std::max(call.reads, own.reads);
 }
 
+/// A copy declares only the locals that have a course.
+bool Courses::is_in_copy(const DeclRefExpr& name) const {
+  if (const Binding* bound = binding_of(&name))
+    return !callee_->uses || bound->address != Course::Other ||
+           bound->contents.value_or(Course::Other) != Course::Other;
+  const VarDecl* variable = variable_of(&name);
+  return !variable || !declared_inside_.contains(variable) || locals_.contains(variable) ||
+         variables_.contains(variable);
+}
+
 /// An accessor runs ahead of its loop only if all that it reads can be named then, and it cannot trap.
 void Courses::add_reads(const Stmt& code, Call& call) {
   const auto* conversion = dyn_cast<CastExpr>(&code);
@@ -105,6 +115,7 @@ void Courses::add_reads(const Stmt& code, Call& call) {
     call.reads = std::max(call.reads, is_by_value ? contents(read) : address(read));
     call.has_accesses |= !named || named->getType()->isReferenceType();
   }
+  if (const auto* name = dyn_cast<DeclRefExpr>(&code); name && !is_in_copy(*name)) call.reads = Course::Other;
   const auto* division = dyn_cast<BinaryOperator>(&code);
   if (division && (division->getOpcode() == BO_Div || division->getOpcode() == BO_Rem) &&
       division->getType()->isIntegerType() && value(division->getRHS()) == Course::Other)
