@@ -200,7 +200,7 @@ __OPCOUNT_INLINE unsigned __opcount_open_closed_rep(unsigned __n, unsigned __cou
   const __opcount_u64 __reps = __opcount_bank[__counter];
   unsigned __scope = 0;
   __opcount_add(__counter, 1);
-  if (__reps < 256 || __reps % 256 == 0 || __opcount_wanted != __opcount_no_loops ||
+  if (__reps < 256 || __reps % 1024 == 0 || __opcount_wanted != __opcount_no_loops ||
       __atomic_load_n(&__opcount_reps_are_watched, __ATOMIC_RELAXED))
     return __opcount_open_rep(__n);
   if (__OPCOUNT_CURSORS != 0 && !(__scope = __opcount_begin_short_rep(&__opcount_self, __n)))
