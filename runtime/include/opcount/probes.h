@@ -19,8 +19,10 @@ enum __opcount_counter : __opcount_u64 {};
 #else
 /* C forbids an inline function to use static names, so these are external and unique to the unit. */
 typedef __opcount_u64 __opcount_counter;
-#define __opcount_bank __OPCOUNT_JOIN(__opcount_bank_, __OPCOUNT_TAG)
-#define __opcount_cursors __OPCOUNT_JOIN(__opcount_cursors_, __OPCOUNT_TAG)
+#define __opcount_own_bank __OPCOUNT_JOIN(__opcount_own_bank_, __OPCOUNT_TAG)
+#define __opcount_own_cursors __OPCOUNT_JOIN(__opcount_own_cursors_, __OPCOUNT_TAG)
+#define __opcount_find_bank __OPCOUNT_JOIN(__opcount_find_bank_, __OPCOUNT_TAG)
+#define __opcount_find_cursors __OPCOUNT_JOIN(__opcount_find_cursors_, __OPCOUNT_TAG)
 #define __opcount_self __OPCOUNT_JOIN(__opcount_self_, __OPCOUNT_TAG)
 #define __OPCOUNT_OWN __attribute__((__visibility__("hidden")))
 #define __OPCOUNT_INLINE extern __inline__ __attribute__((__always_inline__, __artificial__, __gnu_inline__))
@@ -30,8 +32,21 @@ typedef __opcount_u64 __opcount_counter;
 
 /* The unit, and its part of each thread. */
 
-__OPCOUNT_OWN __thread __opcount_counter __opcount_bank[__OPCOUNT_COUNTERS + 1];
-__OPCOUNT_OWN __thread struct __opcount_cursor __opcount_cursors[__OPCOUNT_CURSORS + 1];
+__OPCOUNT_OWN __thread __opcount_counter __opcount_own_bank[__OPCOUNT_COUNTERS + 1];
+__OPCOUNT_OWN __thread struct __opcount_cursor __opcount_own_cursors[__OPCOUNT_CURSORS + 1];
+
+/* In a shared library GCC asks the loader for them in every trip, but it moves a const call out of loops. */
+#if defined(__PIC__) && !defined(__PIE__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#define __OPCOUNT_FINDER \
+  __OPCOUNT_OWN __attribute__((__const__, __noipa__, __nothrow__, __returns_nonnull__, __unused__))
+__OPCOUNT_FINDER __opcount_counter* __opcount_find_bank(void) { return __opcount_own_bank; }
+__OPCOUNT_FINDER struct __opcount_cursor* __opcount_find_cursors(void) { return __opcount_own_cursors; }
+#define __opcount_bank __opcount_find_bank()
+#define __opcount_cursors __opcount_find_cursors()
+#else
+#define __opcount_bank __opcount_own_bank
+#define __opcount_cursors __opcount_own_cursors
+#endif
 
 static void __opcount_locate(void** __bank, struct __opcount_cursor** __runs) {
   *__bank = __opcount_bank;
