@@ -79,8 +79,18 @@ __OPCOUNT_INLINE void __opcount_stretch(unsigned __site, __opcount_address __at,
     __opcount_leave_run(__site, __at, __size);
 }
 
-__OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offset, __opcount_address __size,
-                                      const volatile void* __object) {
+/* Without optimisation each inlined copy has stack slots of its own, which would swell the caller's frame. */
+#ifdef __OPTIMIZE__
+#define __OPCOUNT_INLINE_IF_FAST __OPCOUNT_INLINE
+#else
+#define __OPCOUNT_INLINE_IF_FAST __OPCOUNT_OWN __attribute__((__unused__, __nothrow__))
+#endif
+#ifndef __cplusplus
+#define __opcount_pass __OPCOUNT_JOIN(__opcount_pass_, __OPCOUNT_TAG)
+#endif
+
+__OPCOUNT_INLINE_IF_FAST void* __opcount_pass(unsigned __site, __opcount_address __offset,
+                                              __opcount_address __size, const volatile void* __object) {
   const __opcount_address __at = (__opcount_address)__object + __offset;
   const unsigned __n = __site & ~(__opcount_accessor_bit | __opcount_irregular_bit);
   if (__site == __opcount_none) return (void*)__object;
