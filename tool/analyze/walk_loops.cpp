@@ -34,7 +34,7 @@ bool may_end(const Stmt& loop, const ASTContext& context) {
 }
 
 /// Whether anything outside the thread can tell how far it has come.
-bool can_be_watched(const Stmt& loop) {
+bool can_be_observed(const Stmt& loop) {
   bool found = false;
   for_each_node(&loop, false, [&](const Stmt& node) {
     const auto* expression = dyn_cast<Expr>(&node);
@@ -249,7 +249,7 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
   const bool is_short = is_plain && body && body->is_short_body.value_or(false);
   const Effects effects = is_plain ? effects_.of(&loop) : Effects{};
   info.counts_in_locals &= is_short && !effects.leaves && !effects.unknown && !effects.runs_team_loop &&
-                           may_end(loop, unit_.context) && !can_be_watched(loop);
+                           may_end(loop, unit_.context) && !can_be_observed(loop);
 
   const bool is_wanted = is_plain && unit_.options.footprints() && !unit_.options.traces() &&
                          (is_first || !info.sweeps.bodies.empty());
