@@ -22,15 +22,6 @@ bool is_behind_a_reference(const Expr* object) {
                     !isa<FieldDecl>(member->getMemberDecl()) || is_behind_a_reference(member->getBase()));
 }
 
-bool is_captured_by_copy(const VarDecl& variable, const FunctionDecl& function) {
-  return isLambdaCallOperator(&function) &&
-         llvm::any_of(cast<CXXMethodDecl>(function).getParent()->captures(),
-                      [&](const LambdaCapture& capture) {
-                        return capture.capturesVariable() && capture.getCapturedVar() == &variable &&
-                               capture.getCaptureKind() == LCK_ByCopy;
-                      });
-}
-
 }  // namespace
 
 const Expr* referent_of(const Expr* object, const Unit& unit) {
@@ -128,9 +119,9 @@ Course Courses::named_contents(const VarDecl& variable, QualType type) {
     return in_body_.escaped.contains(&variable) && !type.isConstQualified() ? Course::Other
                                                                             : local(&variable);
   if (per_thread_.contains(&variable)) return Course::Other;
-  if (callee_ && is_captured_by_copy(variable, *callee_->function)) {
-    const bool is_fixed =
-        cast<CXXMethodDecl>(callee_->function)->isConst() && variable.getType()->isScalarType();
+  const auto* method = callee_ ? dyn_cast<CXXMethodDecl>(callee_->function) : nullptr;
+  if (method && captures_by_copy(*method->getParent(), variable)) {
+    const bool is_fixed = method->isConst() && variable.getType()->isScalarType();
     if (is_fixed) return Course::Constant;
     if (stores_.meets(TypeSet::of(type, unit_.context))) return Course::Other;
   }

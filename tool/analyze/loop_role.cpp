@@ -1,5 +1,7 @@
 #include "analyze/loop_role.h"
 
+#include "analyze/uses.h"
+
 namespace opcount {
 
 using namespace clang;
@@ -10,8 +12,7 @@ const VarDecl* first_changed(const Stmt* code) {
   const VarDecl* found = nullptr;
   for_each_node(code, false, [&](const Stmt& node) {
     const auto* call = dyn_cast<CXXOperatorCallExpr>(&node);
-    const bool changes = call && (call->isAssignmentOp() || call->getOperator() == OO_PlusPlus ||
-                                  call->getOperator() == OO_MinusMinus);
+    const bool changes = call && changes_its_object(*call);
     if (!found) found = variable_of(changes ? call->getArg(0) : target_of(node));
   });
   return found;

@@ -7,9 +7,16 @@ namespace opcount {
 
 using namespace clang;
 
-bool changes_iterator(const CXXOperatorCallExpr& operation) {
+bool changes_its_object(const CXXOperatorCallExpr& operation) {
   return operation.isAssignmentOp() || operation.getOperator() == OO_PlusPlus ||
          operation.getOperator() == OO_MinusMinus;
+}
+
+bool captures_by_copy(const CXXRecordDecl& closure, const VarDecl& variable) {
+  return closure.isLambda() && llvm::any_of(closure.captures(), [&](const LambdaCapture& capture) {
+           return capture.capturesVariable() && capture.getCapturedVar() == &variable &&
+                  capture.getCaptureKind() == LCK_ByCopy;
+         });
 }
 
 const VarDecl* root_variable(const Expr* expression) {
@@ -61,7 +68,7 @@ Uses::Uses(const Stmt* code, const Unit& unit, Accessors& accessors) {
     if (const CXXOperatorCallExpr* operation = as_iterator_operation(&node, unit)) {
       for (const Expr* operand : operation->arguments())
         if (is_iterator_of_row(operand->getType())) --other_uses[variable_of(operand)];
-      if (const VarDecl* target = variable_of(operation->getArg(0)); target && changes_iterator(*operation))
+      if (const VarDecl* target = variable_of(operation->getArg(0)); target && changes_its_object(*operation))
         assigned.insert(target);
     }
     // An accessor that takes an index by reference only reads it, unless it can hand that reference back.

@@ -19,7 +19,11 @@ struct Uses {
 
 Variables declared_in(const clang::Stmt* code);
 
-bool changes_iterator(const clang::CXXOperatorCallExpr& operation);
+/// An assignment, an increment or a decrement.
+bool changes_its_object(const clang::CXXOperatorCallExpr& operation);
+
+/// Whether the class is that of a lambda which holds a copy of the variable.
+bool captures_by_copy(const clang::CXXRecordDecl& closure, const clang::VarDecl& variable);
 
 /// The variable of which `expression` names the whole or a `.` member.
 const clang::VarDecl* root_variable(const clang::Expr* expression);

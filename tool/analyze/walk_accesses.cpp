@@ -1,4 +1,5 @@
 #include "analyze/cuda_library.h"
+#include "analyze/uses.h"
 #include "analyze/walker.h"
 
 namespace opcount {
@@ -71,11 +72,7 @@ bool can_be_repeated(const Expr& expression, const ASTContext& context) {
 bool is_captured_by_copy(const VarDecl& variable, const DeclContext* scope) {
   for (; scope && scope != variable.getDeclContext(); scope = scope->getParent()) {
     const auto* closure = dyn_cast<CXXRecordDecl>(scope);
-    if (!closure || !closure->isLambda()) continue;
-    for (const LambdaCapture& capture : closure->captures())
-      if (capture.capturesVariable() && capture.getCapturedVar() == &variable &&
-          capture.getCaptureKind() == LCK_ByCopy)
-        return true;
+    if (closure && captures_by_copy(*closure, variable)) return true;
   }
   return false;
 }

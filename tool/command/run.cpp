@@ -83,12 +83,17 @@ Toolchain toolchain_for(const RunRequest& request, const Options& options) {
   return usual;
 }
 
-void check_flags(const Toolchain& tools) {
+CompilerLine line_of_flags(const Toolchain& tools) {
   // A line with no input would not link either, so one stands in for the units.
   Words words = {tools.compiler, "units.o"};
   llvm::append_range(words, tools.flags);
   CompilerLine line(words);
   line.arguments.erase(line.arguments.begin());
+  return line;
+}
+
+void check_flags(const Toolchain& tools) {
+  const CompilerLine line = line_of_flags(tools);
   if (!line.links) throw InputError("with these flags the compiler would link no program to run");
   line.refuse_static();
   for (const std::string& source : line.values_of(Argument::Kind::SourceInput))
@@ -97,9 +102,7 @@ void check_flags(const Toolchain& tools) {
 }
 
 bool has_inputs(const Toolchain& tools) {
-  Words words = {tools.compiler};
-  llvm::append_range(words, tools.flags);
-  const CompilerLine line(words);
+  const CompilerLine line = line_of_flags(tools);
   return !line.values_of(Argument::Kind::SourceInput).empty() ||
          !line.values_of(Argument::Kind::OtherInput).empty();
 }
