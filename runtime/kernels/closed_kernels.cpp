@@ -36,10 +36,10 @@ void credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps, unsig
   }
   for (const unsigned launch : marked.launches) {
     const Table::Loop& loop = unit.table().loops[launch];
-    const std::uint64_t entries = steps * std::ranges::count(loop.entries, counter);
+    const std::uint64_t entries = steps * std::ranges::count(loop.entries, meant);
     kernel.launches += entries;
     unit.loops[launch].launches += entries;
-    if (loop.iterations == counter) kernel.iterations += steps;
+    if (loop.iterations == meant) kernel.iterations += steps;
   }
 }
 

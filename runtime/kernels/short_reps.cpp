@@ -62,6 +62,7 @@ unsigned ShortReps::begin(Thread& thread, Unit& unit, unsigned kernel) {
 unsigned ShortReps::begin_launch(Thread& thread, LoopRecord& loop) {
   if (thread.has_open_sites()) end_stretch(thread);
   loop_ = &loop;
+  __opcount_wanted = __opcount_team_loops;
   return launch_scope;
 }
 
@@ -82,6 +83,7 @@ void ShortReps::end_stretch(Thread& thread) {
 void ShortReps::end(Thread& thread, unsigned scope) {
   if (thread.has_open_sites()) end_stretch(thread);
   loop_ = nullptr;
+  __opcount_wanted = __opcount_all_loops;
   if (scope == launch_scope) return;
   if (stretch_count_ != 0) {
     change(thread, [&](bool has_lock) {

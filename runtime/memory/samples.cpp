@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "memory/accesses.h"
-#include "memory/lattice.h"
 
 namespace opcount::runtime {
 namespace {
@@ -12,7 +11,8 @@ namespace {
 /// The samples of one access lie `spacing` apart, with those of the innermost loop next to each other.
 Lattice lattice_of(const Samples::Access* first, std::size_t spacing,
                    std::span<const __opcount_level> levels) {
-  Lattice lattice{first->at, first->size};
+  Lattice lattice = first->inner == 0 ? Lattice{first->at, first->size}
+                                      : this_thread->samples.inner_nests[first->inner - 1];
   for (std::size_t level = levels.size(); level-- > 0; spacing *= levels[level].__sampled)
     if (levels[level].__trips > 1)
       lattice.axes[lattice.rank++] = {first[spacing].at - first->at, levels[level].__trips};
@@ -43,10 +43,15 @@ void with_site_of(const Samples::Access& access, Record record) {
   if (counts(access)) with_site(unit_of(access.code), access.site, record);
 }
 
-bool add_nest(std::span<const Samples::Access> accesses, std::span<const __opcount_level> levels,
-              bool may_wrap) {
+std::size_t corners_of(std::span<const __opcount_level> levels) {
   std::size_t corners = 1;
   for (const __opcount_level& level : levels) corners *= level.__sampled;
+  return corners;
+}
+
+bool add_nest(std::span<const Samples::Access> accesses, std::span<const __opcount_level> levels,
+              bool may_wrap) {
+  const std::size_t corners = corners_of(levels);
   const std::span firsts = accesses.first(accesses.size() / corners);
   const auto wraps = [&](const Samples::Access& first) {
     return counts(first) && !holds_at_corners(&first, firsts.size(), levels, corners);
@@ -65,7 +70,8 @@ using namespace opcount::runtime;
 void __opcount_add_sample(__opcount_unit* code, unsigned site, Address at, Address size) {
   if (!is_recording()) return;
   Samples& samples = this_thread->samples;
-  if (samples.are_of_every_trip) return record_access(unit_of(code), site, {at, at + size});
+  if (samples.are_of_every_trip && !samples.start_of_inner)
+    return record_access(unit_of(code), site, {at, at + size});
   samples.accesses.push_back({code, site, at, size});
 }
 
@@ -75,7 +81,30 @@ int __opcount_end_samples(const __opcount_level* levels, unsigned depth, int may
   samples.are_of_every_trip =
       !samples.accesses.empty() && !add_nest(samples.accesses, {levels, depth}, may_wrap);
   samples.accesses.clear();
+  samples.inner_nests.clear();
   return samples.are_of_every_trip;
+}
+
+void __opcount_begin_inner_samples() {
+  if (is_recording()) this_thread->samples.start_of_inner = this_thread->samples.accesses.size();
+}
+
+void __opcount_end_inner_samples(const __opcount_level* levels, unsigned depth) {
+  if (!is_recording()) return;
+  Samples& samples = this_thread->samples;
+  const std::size_t start = std::exchange(samples.start_of_inner, std::nullopt).value_or(0);
+  const std::span inner = std::span(samples.accesses).subspan(start);
+  if (inner.empty()) return;
+  if (samples.are_of_every_trip) {
+    add_nest(inner, {levels, depth}, /*may_wrap=*/false);
+    return samples.accesses.clear();
+  }
+  const std::span firsts = inner.first(inner.size() / corners_of({levels, depth}));
+  for (Samples::Access& first : firsts) {
+    samples.inner_nests.push_back(lattice_of(&first, firsts.size(), {levels, depth}));
+    first.inner = samples.inner_nests.size();
+  }
+  samples.accesses.resize(start + firsts.size());
 }
 
 unsigned __opcount_next_flagged(const __opcount_trip_flags* flags, unsigned trips, unsigned bit,

@@ -37,6 +37,21 @@ struct Adder {
 };
 __attribute__((unused)) static void bump(double* p, long i, long far) { const long at = i + 1; p[at] += p[i]; i = far; p[i] += 1; }
 inline void scale(double* p, long i) { const double old = p[i]; p[i + 1] = product(old, p[i]) > 1; }
+void block(double* p, long at, int rows) {
+  const long next = at + 7;
+  for (int i = 0; i < rows; ++i)
+    for (int j = 2; j > 0; --j) p[next + 5 * i + j] = p[at - j] > 1;
+  for (unsigned i = 0; i < 3; i += 2) p[at + 40 + i] = 1;
+  for (int i = 0; i < 3; ++i) { if (p[at + i + 20] > 0) return; p[at + 30 + i] = 1; }
+  p[at + 50] = 1;
+}
+inline double smoothed(const double* p, long at) { double sum = p[at - 1]; sum += p[at + 1]; return sum * p[at] > 1; }
+template <class V> inline int row_sum(const V& v, long at, int n) {
+  double sum = 0;
+  for (int i = 0; i < n; ++i) sum += v(i, at);
+  for (int i = 0; i < 2; ++i) sum += v(0, at + 9 * i);
+  return sum > 1;
+}
 template <class F> inline void forward(const F& f, long i) { f(i); }
 std::vector<double> a(size), sink(size), few(5);
 std::vector<float> f(size);
@@ -107,6 +122,7 @@ class Writer {
                           ")";
     return any({element(), element(), "q[" + index() + "]", "wide[" + wrapping + "]",
                 "(wide + 2147483648L)[int(" + wrapping + ")]", "peek(" + index() + ")",
+                "smoothed(p, " + index() + ")", "row_sum(v, " + index() + ", " + any({"n", "3"}) + ")",
                 "(" + condition() + " ? " + element() + " + 1.0 : " + element() + " + 2.0)"});
   }
 
@@ -119,6 +135,8 @@ class Writer {
 
   Text call() {
     const Text at = index();
+    if (one_in(5))
+      return "block(p, " + at + ", " + any({"n", "2", "n", "int(" + indices_.back() + " % 3)"}) + ");";
     if (is_parallel_) return any({"by_value(" + at + ");", "adder(" + at + ");"});
     return any({"by_value(" + at + ");", "by_name(" + at + ");", "drifting(" + at + ");",
                 "adder(" + at + ");", "adder.count(" + at + ");", "bump(p, " + at + ", q[" + index() + "]);",
@@ -170,6 +188,7 @@ class Writer {
          "const double " + name + " = p[" + at + "];\nsum += product(" + name + ", p[" + index() +
              "]) > 0;\n",
          "const Point " + name + " = points[" + at + "];\npoints[" + index() + "] += halved(" + name + ");\n",
+         "double " + name + "[2] = {p[" + at + "]};\nsum += " + name + "[n % 2];\n",
          "double* " + name + " = p + (" + at + ");\n" + name + "[2] = 1;\n",
          "Point& " + name + " = points[" + at + "];\nif (" + condition() + ") " + name + ".x = " + name +
              ".y;\n"});

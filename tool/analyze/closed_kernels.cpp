@@ -8,46 +8,63 @@ using namespace clang;
 
 namespace {
 
-/// It is forced inline, since another unit's copy of it would step that unit's counters.
-bool can_be_watched(const FunctionDecl& function, const Unit& unit, EffectAnalysis& analysis) {
-  constexpr unsigned most_tokens = 300;
-  const Effects effects = analysis.of(function);
-  const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
-  const TokenRange range = body && unit.is_instrumented(function) ? unit.range_of(*body) : TokenRange{};
-  return range && range.last - range.first <= most_tokens && !unit.source.has_conditional(range) &&
-         !effects.runs_loop && !effects.begins_rep && !isa<CXXDestructorDecl>(function) &&
-         (!function.isConstexpr() || unit.context.getLangOpts().CPlusPlus14) && inlining_of(function, unit);
-}
+class CallFinder {
+ public:
+  CallFinder(const Unit& unit, EffectAnalysis& effects) : unit_(unit), effects_(effects) {}
 
-bool add_callees(const Stmt* code, const Unit& unit, EffectAnalysis& effects,
-                 std::set<const FunctionDecl*>& callees) {
-  bool is_closed = true;
-  for_each_node(code, false, [&](const Stmt& node) {
-    is_closed &= !isa<OMPExecutableDirective, LabelStmt>(node);
-    if (!is_closed || !effects.own(node).counts) return;
-    const auto* call = dyn_cast<CallExpr>(&node);
-    const FunctionDecl* callee =
-        call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
-    is_closed = callee && can_be_watched(*callee, unit, effects) &&
-                (!callees.insert(callee).second || add_callees(callee->getBody(), unit, effects, callees));
-  });
-  return is_closed;
-}
+  /// False if the code can step a counter that cannot be watched.
+  bool add_calls(const Stmt* code, TokenRange caller) {
+    bool is_closed = true;
+    for_each_node(code, false, [&](const Stmt& node) {
+      is_closed &= !isa<OMPExecutableDirective, LabelStmt>(node);
+      if (is_closed && effects_.own(node).counts)
+        is_closed = isa<CallExpr>(node) && add_call(cast<CallExpr>(node), caller);
+    });
+    return is_closed;
+  }
+
+  std::set<KernelCall> calls;
+
+ private:
+  bool add_call(const CallExpr& call, TokenRange caller) {
+    const FunctionDecl* callee = call.getDirectCallee() ? call.getDirectCallee()->getDefinition() : nullptr;
+    if (!callee || !can_be_watched(*callee)) return false;
+    const KernelCall found{caller, unit_.range_of(call), unit_.range_of(*callee->getBody()),
+                           effects_.of(*callee).runs_loop};
+    if (found.runs_loop && !found.range) return false;
+    calls.insert(found);
+    return !seen_.insert(callee).second || add_calls(callee->getBody(), found.callee);
+  }
+
+  bool can_be_watched(const FunctionDecl& function) {
+    constexpr unsigned most_inlined_tokens = 300;
+    const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
+    const TokenRange range = body && unit_.is_instrumented(function) ? unit_.range_of(*body) : TokenRange{};
+    if (!range || unit_.source.has_conditional(range) || effects_.of(function).begins_rep ||
+        isa<CXXDestructorDecl>(function) ||
+        (function.isConstexpr() && !unit_.context.getLangOpts().CPlusPlus14))
+      return false;
+    return inlining_of(function, unit_) ? range.last - range.first <= most_inlined_tokens
+                                        : is_defined_once(function, unit_);
+  }
+
+  const Unit& unit_;
+  EffectAnalysis& effects_;
+  std::set<const FunctionDecl*> seen_;
+};
 
 }  // namespace
 
-std::optional<std::set<TokenRange>> callees_if_closed(const Stmt& kernel, const Unit& unit,
-                                                      EffectAnalysis& analysis) {
+std::optional<std::set<KernelCall>> calls_if_closed(const Stmt& kernel, const Unit& unit,
+                                                    EffectAnalysis& analysis) {
   const Options& options = unit.options;
   const Effects effects = analysis.of(&kernel);
-  std::set<const FunctionDecl*> callees;
+  CallFinder finder(unit, analysis);
   if (options.traces() || !options.sweeps || options.wrap != Options::Wrap::Needed ||
       options.pass != Options::Pass::Plain || effects.unknown || effects.leaves ||
-      !add_callees(&kernel, unit, analysis, callees))
+      !finder.add_calls(&kernel, {}))
     return std::nullopt;
-  std::set<TokenRange> bodies;
-  for (const FunctionDecl* callee : callees) bodies.insert(unit.range_of(*callee->getBody()));
-  return bodies;
+  return std::move(finder.calls);
 }
 
 }  // namespace opcount

@@ -6,8 +6,8 @@
 
 namespace opcount {
 
-/// The bodies of the functions that a closed kernel calls; none if it is not closed.
-std::optional<std::set<TokenRange>> callees_if_closed(const clang::Stmt& kernel, const Unit& unit,
-                                                      EffectAnalysis& effects);
+/// Every call to counted code in its reps; none if it is not closed.
+std::optional<std::set<KernelCall>> calls_if_closed(const clang::Stmt& kernel, const Unit& unit,
+                                                    EffectAnalysis& effects);
 
 }  // namespace opcount

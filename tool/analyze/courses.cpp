@@ -68,10 +68,7 @@ bool Courses::keeps_values(QualType from, QualType to) const {
 }
 
 bool Courses::is_own_and_unshared(const VarDecl& variable) const {
-  const Decl* owner =
-      variable.getParentFunctionOrMethod() ? Decl::castFromDeclContext(variable.getDeclContext()) : nullptr;
-  while (isa_and_nonnull<CapturedDecl>(owner)) owner = Decl::castFromDeclContext(owner->getDeclContext());
-  return variable.hasLocalStorage() && owner == &function_ && !in_function_.escaped.contains(&variable);
+  return is_local_of(variable, function_) && !in_function_.escaped.contains(&variable);
 }
 
 bool Courses::may_change_unseen(const VarDecl& variable, QualType type) const {

@@ -20,7 +20,7 @@ struct SweptLoop {
   const clang::Stmt& loop;
   const clang::FunctionDecl& function;
   const Variables& per_thread;
-  bool is_openmp;
+  bool is_openmp, is_launch;
   const Patterns& patterns;
 };
 

@@ -155,11 +155,8 @@ Effects EffectAnalysis::of(const FunctionDecl& function) {
 Effects EffectAnalysis::of(const Stmt* code, bool is_instrumented) {
   Effects effects;
   for_each_node(code, false, [&](const Stmt& node) { effects |= own(node, is_instrumented); });
-  if (const TokenRange range = code && is_instrumented ? unit_.range_of(*code) : TokenRange{}) {
-    for (auto at = patterns_.marks.lower_bound(range.first);
-         at != patterns_.marks.end() && at->first <= range.last; ++at)
-      effects.begins_rep |= at->second->kind == Mark::Kind::Kernel;
-  }
+  if (const TokenRange range = code && is_instrumented ? unit_.range_of(*code) : TokenRange{})
+    effects.begins_rep |= patterns_.marks_kernel_in(range);
   return effects;
 }
 

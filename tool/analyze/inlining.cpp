@@ -45,4 +45,18 @@ std::optional<Inlining> inlining_of(const FunctionDecl& function, const Unit& un
   return Inlining{token, last, is_lambda, is_lambda || written->isInlined()};
 }
 
+bool is_defined_once(const FunctionDecl& function, const Unit& unit) {
+  const LangOptions& language = unit.context.getLangOpts();
+  if (function.isWeak() || function.isMultiVersion() || function.isVariadic() ||
+      function.hasAttr<OMPDeclareSimdDeclAttr>())
+    return false;
+  return !function.isExternallyVisible() ||
+         (!function.isInlined() && !function.isTemplateInstantiation() &&
+          !(can_be_preempted(function) && language.PICLevel != 0 && !language.PIE));
+}
+
+bool can_be_preempted(const FunctionDecl& function) {
+  return function.isExternallyVisible() && function.getVisibility() == DefaultVisibility;
+}
+
 }  // namespace opcount

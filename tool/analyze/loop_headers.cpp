@@ -35,11 +35,21 @@ std::pair<const Expr*, const Expr*> sides_of(const Expr* condition, const Unit& 
 bool LoopHeaders::open(const Stmt& loop, bool is_inner) {
   if (!header_of(loop, unit_)) return false;
   const auto* range = dyn_cast<CXXForRangeStmt>(&loop);
-  return range ? open_range(*range, is_inner) : open_counted(loop, is_inner);
+  return range ? !callee_ && open_range(*range, is_inner) : open_counted(loop, is_inner);
 }
 
 void LoopHeaders::close(const Stmt& loop) {
-  for (const Expr* step : steps_of(loop)) variables_.erase(stepped_by(*step));
+  for (const Expr* step : steps_of(loop)) {
+    set_course(stepped_by(*step), Course::Other);
+    variables_.erase(stepped_by(*step));
+  }
+}
+
+void LoopHeaders::set_course(const VarDecl* variable, Course course) {
+  if (callee_)
+    callee_->bindings[variable] = {Course::Other, course};
+  else
+    variables_[variable] = course;
 }
 
 bool LoopHeaders::open_counted(const Stmt& loop, bool is_inner) {
@@ -54,7 +64,7 @@ bool LoopHeaders::open_counted(const Stmt& loop, bool is_inner) {
       return false;
   }
   // No step may depend on a variable, and the test of an inner loop on no others.
-  for (const auto& [variable, step] : steps) variables_[variable] = Course::Other;
+  for (const auto& [variable, step] : steps) set_course(variable, Course::Other);
   if (!is_inner && !is_openmp_) {
     if (add_countdown(*left, loop)) left = right;
     add_bumps(loop, steps);
@@ -62,10 +72,13 @@ bool LoopHeaders::open_counted(const Stmt& loop, bool is_inner) {
   std::map<const VarDecl*, Course> courses;
   for (const auto& [variable, step] : steps) courses[variable] = course_of(*variable, *step, *condition);
   bool is_open = !steps.empty() && has_plain_init(loop, steps, is_inner);
-  for (const auto& [variable, course] : courses) variables_[variable] = is_inner ? Course::Constant : course;
+  for (const auto& [variable, course] : courses) set_course(variable, is_inner ? Course::Constant : course);
   for (const Expr* side : {left, right})
     is_open &= !side || value(side) <= (is_inner ? Course::Constant : Course::Wrapping);
-  for (const auto& [variable, course] : courses) is_open &= (variables_[variable] = course) != Course::Other;
+  for (const auto& [variable, course] : courses) {
+    set_course(variable, course);
+    is_open &= course != Course::Other;
+  }
   if (!is_open) close(loop);
   return is_open;
 }
@@ -108,8 +121,11 @@ bool LoopHeaders::is_steady(const VarDecl& variable, const Stmt& loop, bool is_i
       variables_.contains(&variable))
     return false;
   if (!is_inner) return !in_body_.assigned.contains(&variable) && !may_change_unseen(variable, type);
-  return is_own_and_unshared(variable) &&
-         !Uses(body_of(loop), unit_, accessors_).assigned.contains(&variable);
+  // The branch in which a callee samples sees none of its declarations.
+  const bool is_own =
+      callee_ ? declared_in(&loop).contains(&variable) && !callee_->uses->escaped.contains(&variable)
+              : is_own_and_unshared(variable);
+  return is_own && !Uses(body_of(loop), unit_, accessors_).assigned.contains(&variable);
 }
 
 Course LoopHeaders::course_of(const VarDecl& variable, const Expr& step, const Expr& condition) {
@@ -150,7 +166,7 @@ bool LoopHeaders::has_plain_init(const Stmt& loop, const Steps& steps, bool is_i
     if (!variable || !start || value(start) > (is_inner ? Course::Constant : Course::Wrapping)) return false;
     if (steps.contains(variable))
       --unset;
-    else if (is_inner)
+    else if (is_inner && !callee_)
       locals_[variable] = Course::Constant;
     return true;
   };

@@ -20,6 +20,7 @@ class LoopHeaders : public Courses {
  private:
   using Steps = std::map<const clang::VarDecl*, const clang::Expr*>;
 
+  void set_course(const clang::VarDecl* variable, Course course);
   bool open_counted(const clang::Stmt& loop, bool is_inner);
   bool open_range(const clang::CXXForRangeStmt& loop, bool is_inner);
   void note_bump(const clang::Expr& bump, const clang::Stmt& loop, bool is_in_test);

@@ -207,6 +207,12 @@ const Mark* Patterns::mark_at(unsigned token, Mark::Kind kind) const {
   return nullptr;
 }
 
+bool Patterns::marks_kernel_in(TokenRange range) const {
+  for (auto at = marks.lower_bound(range.first); at != marks.end() && at->first <= range.last; ++at)
+    if (at->second->kind == Mark::Kind::Kernel) return true;
+  return false;
+}
+
 bool Patterns::is_skipped(unsigned token) const {
   return llvm::any_of(skipped, [&](TokenRange range) { return range.contains(token); });
 }

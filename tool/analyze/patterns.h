@@ -28,6 +28,7 @@ struct Patterns {
   std::vector<std::string> warnings;
 
   const Mark* mark_at(unsigned token, Mark::Kind kind) const;
+  bool marks_kernel_in(TokenRange range) const;
   bool is_skipped(unsigned token) const;
 };
 

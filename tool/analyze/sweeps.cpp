@@ -1,9 +1,8 @@
 #include "analyze/sweeps.h"
 
-#include "analyze/inlining.h"
-#include "analyze/library.h"
 #include "analyze/loop_headers.h"
 #include "analyze/loop_role.h"
+#include "analyze/self_sampling.h"
 #include "analyze/thread_variables.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "opcount/abi.h"
@@ -14,30 +13,12 @@ using namespace clang;
 
 namespace {
 
-template <class... Kinds>
-bool holds(const Stmt* code) {
-  bool found = false;
-  for_each_node(code, false, [&](const Stmt& node) { found |= isa<Kinds...>(node); });
-  return found;
-}
-
 /// Whether what follows it in its loop or function may be passed over.
 bool may_skip_the_rest(const Stmt* code, const ASTContext& context) {
   if (!code || isa<LambdaExpr>(code)) return false;
   if (is_real_loop(*code, context) || isa<OMPExecutableDirective>(code)) return holds<ReturnStmt>(code);
   return isa<ContinueStmt, ReturnStmt>(code) ||
          llvm::any_of(code->children(), [&](const Stmt* child) { return may_skip_the_rest(child, context); });
-}
-
-/// A copy would not see the types and functions that the code declares for itself.
-bool can_be_copied(const Stmt& code, const Unit& unit) {
-  bool declares_names = false;
-  for_each_node(&code, false, [&](const Stmt& node) {
-    if (const auto* declarations = dyn_cast<DeclStmt>(&node))
-      declares_names |= llvm::any_of(declarations->decls(),
-                                     [](const Decl* each) { return !isa<VarDecl, StaticAssertDecl>(each); });
-  });
-  return !declares_names && !unit.source.has_conditional(unit.statement_range(code));
 }
 
 /// On its own, a loop over a vector's components costs less with its probes inside.
@@ -52,28 +33,14 @@ bool has_few_trips(const Stmt& loop, const ASTContext& context) {
          !holds<ForStmt, CXXForRangeStmt>(counted->getBody());
 }
 
-/// In any instantiation.
-bool returns_nothing(const FunctionDecl& function) {
-  bool found = function.getReturnType()->isVoidType();
-  for_each_node(function.getBody(), false, [&](const Stmt& node) {
-    found &= !isa<ReturnStmt>(node) || !cast<ReturnStmt>(node).getRetValue();
-  });
-  return found;
-}
-
-bool ends_by_returning_this(const FunctionDecl& function) {
-  const auto* exit = dyn_cast_or_null<ReturnStmt>(cast<CompoundStmt>(function.getBody())->body_back());
-  const auto* result = dyn_cast_or_null<UnaryOperator>(
-      exit && exit->getRetValue() ? exit->getRetValue()->IgnoreParenImpCasts() : nullptr);
-  return function.getDeclaredReturnType()->isLValueReferenceType() &&
-         !function.getDeclaredReturnType()->getContainedAutoType() && result &&
-         result->getOpcode() == UO_Deref && isa<CXXThisExpr>(result->getSubExpr());
-}
-
 class Finder : LoopHeaders {
  public:
   Finder(const SweptLoop& swept, const Unit& unit, EffectAnalysis& effects, Callees& callees)
-      : LoopHeaders(swept, unit, effects), loop_(swept.loop), patterns_(swept.patterns), callees_(callees) {}
+      : LoopHeaders(swept, unit, effects),
+        loop_(swept.loop),
+        patterns_(swept.patterns),
+        is_launch_(swept.is_launch),
+        callees_(callees) {}
 
   Sweeps run() && {
     if (!open(loop_, /*is_inner=*/false) || has_few_trips(loop_, unit_.context)) return {};
@@ -97,13 +64,14 @@ class Finder : LoopHeaders {
   static constexpr Target sometimes{nullptr, Course::Affine};
 
   void add_loop(const Stmt& loop) {
-    Regular& regular = found_.bodies[header_of(loop, unit_)];
+    Regular& regular = (callee_ ? *callee_loops_ : found_).bodies[header_of(loop, unit_)];
     const auto* range = dyn_cast<CXXForRangeStmt>(&loop);
     if (range && locals_.contains(range->getLoopVariable())) regular.locals.insert(element_of(*range, unit_));
     if (range && !range->getLoopVariable()->getType()->isReferenceType())
       regular.accesses.insert(element_of(*range, unit_));
     const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
-    add_block(body_of(loop), {&regular});
+    // A callee cannot sample a loop again if an index has wrapped.
+    add_block(body_of(loop), {&regular, callee_ ? Course::Affine : Course::Wrapping});
   }
 
   void add_block(const Stmt* code, Target target) {
@@ -119,20 +87,26 @@ class Finder : LoopHeaders {
   }
 
   void add_statement(const Stmt& statement, Target target) {
-    if (isa<Expr, DeclStmt>(statement)) collect(&statement, target);
+    if (isa<Expr, DeclStmt, ReturnStmt>(statement)) add_full_expression(&statement, target);
     if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) add_locals(*declarations, target);
     const auto* branch = dyn_cast<IfStmt>(&statement);
     if (branch && !branch->isConstexpr() && !branch->isConsteval() && !branch->getInit() &&
         !branch->getConditionVariable()) {
-      collect(branch->getCond(), target);
+      add_full_expression(branch->getCond(), target);
       add_block(branch->getThen(), sometimes);
       add_block(branch->getElse(), sometimes);
     }
     if (!target.regular) return;
-    if (const auto* expression = dyn_cast<Expr>(&statement)) add_callee(*expression, *target.regular);
     if (const auto* inner = dyn_cast<ForStmt>(&statement); inner && !callee_)
       add_header(*inner, *target.regular);
-    if (!callee_) add_inner_loop(&statement);
+    add_inner_loop(&statement);
+  }
+
+  void add_full_expression(const Stmt* code, Target target) {
+    const bool is_in_loop_of_callee = callee_ && target.limit == Course::Affine;
+    const llvm::SaveAndRestore sole(sole_call_,
+                                    is_in_loop_of_callee ? nullptr : sole_call_in(code, effects_));
+    collect(code, target);
   }
 
   /// However many trips an inner loop has, its header runs: the bounds of a sparse row, say.
@@ -153,8 +127,8 @@ class Finder : LoopHeaders {
       loop = statement_under(*vectorised);
     }
     while (const auto* attributed = dyn_cast<AttributedStmt>(loop)) loop = attributed->getSubStmt();
-    if (depth_ == __opcount_most_levels || !isa<ForStmt, CXXForRangeStmt>(loop) || holds<BreakStmt>(loop) ||
-        !open(*loop, /*is_inner=*/true))
+    if (depth_ == __opcount_most_levels || !isa<ForStmt, CXXForRangeStmt>(loop) ||
+        holds<BreakStmt, ReturnStmt>(loop) || !open(*loop, /*is_inner=*/true))
       return;
     add_loop(*loop);
     close(*loop);
@@ -233,6 +207,10 @@ class Finder : LoopHeaders {
       const auto* first = dyn_cast<VarDecl>(*declarations->decl_begin());
       if (!first || !first->hasLocalStorage()) return;
     }
+    if (const auto* call = dyn_cast<CallExpr>(code)) {
+      if (call->isUnevaluatedBuiltinCall(unit_.context)) return;
+      if (call == sole_call_ && target.regular) add_callee(*call, *target.regular);
+    }
     if (const auto* object = dyn_cast<Expr>(code); object && object->isLValue() && !isa<CastExpr>(object))
       add_sample(&Regular::accesses, unit_.range_of(*object), address(object), target);
     const llvm::SaveAndRestore outermost(is_in_call_, is_in_call_ || add_accessor_call(*code, target));
@@ -257,52 +235,43 @@ class Finder : LoopHeaders {
     return true;
   }
 
-  bool can_sample_itself(const FunctionDecl& function) {
-    const auto* method = dyn_cast<CXXMethodDecl>(&function);
-    const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
-    if (!body || !unit_.is_instrumented(function) || !unit_.range_of(*body) || accessors_.has(&function) ||
-        (method && method->isVirtual()) || isa<CXXDestructorDecl>(function) ||
-        is_behind_a_model(function, unit_) ||
-        (function.isConstexpr() && !unit_.context.getLangOpts().CPlusPlus14))
-      return false;
-    const Effects effects = effects_.of(function);
-    return (returns_nothing(function) || ends_by_returning_this(function)) && !effects.unknown &&
-           !effects.leaves && inlining_of(function, unit_) && can_be_copied(*body, unit_) &&
-           !holds<LabelStmt, OMPExecutableDirective>(body) && unit_.options.wrap == Options::Wrap::Needed;
-  }
-
-  /// For a statement that is one call to a function with side effects.
-  void add_callee(const Expr& statement, Regular& regular) {
-    const auto* call = dyn_cast<CallExpr>(statement.IgnoreImplicit()->IgnoreParens());
-    const FunctionDecl* function =
-        call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
-    if (!function || holds_bump(*call) || !has_own_text(unit_.range_of(*call)) ||
-        !can_sample_itself(*function) ||
-        !llvm::all_of(arguments_of(*call), [&](const Expr* argument) { return is_harmless(*argument); }))
+  void add_callee(const CallExpr& call, Regular& regular) {
+    const FunctionDecl* function = call.getDirectCallee() ? call.getDirectCallee()->getDefinition() : nullptr;
+    const std::optional<std::string> result =
+        function ? result_of_sampling(*function, unit_, effects_) : std::nullopt;
+    // A constant may be computed while compiling, which touches nothing.
+    if (!result || holds_bump(call) || !has_own_text(unit_.range_of(call)) ||
+        call.isEvaluatable(unit_.context) ||
+        !llvm::all_of(arguments_of(call), [&](const Expr* argument) { return is_harmless(*argument); }))
       return;
-    std::optional<Entered> callee = enter(*call);
+    const bool runs_loop = effects_.of(*function).runs_loop;
+    std::optional<Entered> callee = is_launch_ || !runs_loop ? enter(call) : std::nullopt;
     if (!callee) return;
     const Uses uses(function->getBody(), unit_, accessors_);
     callee->uses = &uses;
     const llvm::SaveAndRestore entered(callee_, &*callee);
     for (auto& [parameter, binding] : callee->bindings) binding = kept_by_callee(*parameter, binding);
     for (const VarDecl* variable : declared_in(function->getBody())) forget(*variable);
-    Regular inside;
-    add_block(function->getBody(), {&inside});
+    Callee inside{{}, {}, *result};
+    const llvm::SaveAndRestore loops(callee_loops_, &inside.loops);
+    add_block(function->getBody(), {&inside.regular});
     if (!inside.has_samples()) return;
 
-    const auto [entry, is_new] = callees_.try_emplace(
-        unit_.range_of(*function->getBody()), Callee{inside, !function->getReturnType()->isVoidType()});
+    Callee& common = callees_.try_emplace(unit_.range_of(*function->getBody()), inside).first->second;
     // The inner loop has had its turn, and an outer one must not take from it what only that can sweep.
-    if (depth_ > 1 && !inside.has_samples_of(entry->second.regular)) return;
-    entry->second.regular.keep_common(inside);
-    regular.callee_calls.insert(unit_.range_of(*call));
+    if (depth_ > 1 && !inside.has_samples_of(common)) return;
+    common.keep_common(inside);
+    regular.callee_calls.insert(unit_.range_of(call));
+    found_.calls_loops |= runs_loop;
   }
 
   const Stmt& loop_;
   const Patterns& patterns_;
+  const bool is_launch_;
   Callees& callees_;
   Sweeps found_;
+  Sweeps* callee_loops_ = nullptr;
+  const CallExpr* sole_call_ = nullptr;
   std::vector<TokenRange> visible_locals_;
   unsigned depth_ = 0;
   bool may_flag_ = false, is_in_call_ = false;

@@ -50,6 +50,12 @@ Variables declared_in(const Stmt* code) {
   return variables;
 }
 
+bool is_local_of(const VarDecl& variable, const FunctionDecl& function) {
+  const DeclContext* owner = variable.getDeclContext();
+  while (isa<CapturedDecl>(owner)) owner = owner->getParent();
+  return variable.hasLocalStorage() && owner == &function;
+}
+
 Uses::Uses(const Stmt* code, const Unit& unit, Accessors& accessors) {
   llvm::DenseMap<const VarDecl*, int> other_uses;
   for_each_node(code, true, [&](const Stmt& node) {

@@ -19,6 +19,9 @@ struct Uses {
 
 Variables declared_in(const clang::Stmt* code);
 
+/// Whether it is an automatic variable of the function or of its OpenMP regions, and of no lambda in it.
+bool is_local_of(const clang::VarDecl& variable, const clang::FunctionDecl& function);
+
 /// An assignment, an increment or a decrement.
 bool changes_its_object(const clang::CXXOperatorCallExpr& operation);
 

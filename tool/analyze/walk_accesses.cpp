@@ -69,6 +69,22 @@ bool can_be_repeated(const Expr& expression, const ASTContext& context) {
   return is_plain;
 }
 
+/// Whether it is an element of a variable that is declared with as many brackets, whatever its type.
+bool is_in_written_array(const Expr& element) {
+  unsigned subscripts = 0;
+  const Expr* base = element.IgnoreParenImpCasts();
+  for (; isa<ArraySubscriptExpr>(base); ++subscripts)
+    base = cast<ArraySubscriptExpr>(base)->getBase()->IgnoreParenImpCasts();
+  const VarDecl* variable = variable_of(base);
+  if (!variable || !variable->getTypeSourceInfo() || subscripts == 0) return false;
+  for (TypeLoc type = variable->getTypeSourceInfo()->getTypeLoc(); subscripts > 0; --subscripts) {
+    const auto array = type.getUnqualifiedLoc().getAs<ArrayTypeLoc>();
+    if (!array) return false;
+    type = array.getElementLoc();
+  }
+  return true;
+}
+
 bool is_captured_by_copy(const VarDecl& variable, const DeclContext* scope) {
   for (; scope && scope != variable.getDeclContext(); scope = scope->getParent()) {
     const auto* closure = dyn_cast<CXXRecordDecl>(scope);
@@ -192,7 +208,7 @@ void Walker::pointee(const Expr* pointer, AccessMode mode, QualType type) {
   value(pointer);
 }
 
-/// A temporary, or a variable of this very call, is younger than any rep that is open.
+/// A temporary, or a variable of this very call with no mark since, is younger than any rep that is open.
 bool Walker::has_no_footprint(const Expr* expression) const {
   expression = expression->IgnoreParenImpCasts();
   if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(expression))
@@ -207,9 +223,12 @@ bool Walker::has_no_footprint(const Expr* expression) const {
   if (const auto* literal = dyn_cast<CompoundLiteralExpr>(expression)) return !literal->isFileScope();
   const VarDecl* variable = variable_of(expression);
   if (variable && is_shared_memory(*variable) && !variable->getType()->isReferenceType()) return true;
-  return variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType() &&
-         !holds_kernel_ && variable->getParentFunctionOrMethod() &&
-         variable->getNonClosureContext() == owner_ && !is_instantiation_;
+  if (!variable || !owner_ || !is_local_of(*variable, *owner_) || variable->getType()->isReferenceType() ||
+      isa<CoroutineBodyStmt>(owner_->getBody()))
+    return false;
+  const unsigned born =
+      unit_.token_at(isa<ParmVarDecl>(variable) ? owner_->getBody()->getBeginLoc() : variable->getLocation());
+  return !patterns_.marks_kernel_in({born + 1, unit_.token_at(expression->getExprLoc())});
 }
 
 void Walker::unrecorded(SourceLocation location, const std::string& what) {
@@ -219,7 +238,10 @@ void Walker::unrecorded(SourceLocation location, const std::string& what) {
 /// `size` is given where only some bytes of the object are meant.
 void Walker::probe(const Expr& expression, AccessMode mode, std::uint64_t offset,
                    std::optional<std::uint64_t> size) {
-  if (!unit_.options.footprints() || muted_ || (has_no_footprint(&expression) && !unit_.options.traces()))
+  if (!unit_.options.footprints() || muted_) return;
+  // Instantiations that disagree on a probe cost more than the probe.
+  if (!unit_.options.traces() && has_no_footprint(&expression) &&
+      (!is_instantiation_ || is_in_written_array(expression)))
     return;
   const SourceLocation location = location_of(expression);
   Access access{Access::Form::Object, mode, where(location), offset,

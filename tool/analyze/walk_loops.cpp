@@ -261,9 +261,11 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
         directive
             ? per_thread_variables(*directive, info.role == LoopRole::Shared ? parallel_region_ : nullptr)
             : Variables{};
+    const bool is_launch =
+        llvm::is_contained({LoopRole::Launch, LoopRole::Team, LoopRole::Shared}, info.role);
     if (per_thread)
-      found = find_sweeps({loop, *owner_, *per_thread, directive != nullptr, patterns_}, unit_, effects_,
-                          plan_.callees);
+      found = find_sweeps({loop, *owner_, *per_thread, directive != nullptr, is_launch, patterns_}, unit_,
+                          effects_, plan_.callees);
   }
   // The threads of a GPU, run on the CPU, take turns in mid-loop and would share their flags.
   if (unit_.options.pass != Options::Pass::Plain || !info.counts_in_locals || info.index.empty() ||

@@ -71,13 +71,10 @@ void Walker::mark_kernel(const std::string& name, Where line, const Stmt& code) 
   scope_->node.kernel_is_shared |=
       unit_.context.getLangOpts().OpenMP && shares_a_loop(&code, unit_, seen_bodies);
 
-  std::optional<std::set<TokenRange>> callees = callees_if_closed(code, unit_, effects_);
-  bool is_closed = callees.has_value();
-  if (callees) scope_->node.kernel_callees.merge(*callees);
+  std::optional<std::set<KernelCall>> calls = calls_if_closed(code, unit_, effects_);
+  if (calls) scope_->node.kernel_calls.merge(*calls);
   const TokenRange range = scope_->node.range;
-  for (auto at = patterns_.marks.upper_bound(range.first);
-       at != patterns_.marks.end() && at->first <= range.last; ++at)
-    is_closed &= at->second->kind != Mark::Kind::Kernel;
+  const bool is_closed = calls && !patterns_.marks_kernel_in({range.first + 1, range.last});
   scope_->node.kernel_is_closed = is_closed && scope_->node.kernel_is_closed.value_or(true);
 }
 
@@ -230,11 +227,14 @@ void Walker::variable(const VarDecl& variable) {
 
 void Walker::local_array(const VarDecl& variable) {
   const bool is_static = variable.isStaticLocal();
-  const bool is_wanted =
-      unit_.options.footprints() && is_array(variable.getType()) && !isa<DecompositionDecl>(variable) &&
-      (is_static ? !owner_->isConstexpr() : may_begin_rep_) && variable.getStorageClass() != SC_Register;
-  if (!is_wanted || is_in_gpu_memory(variable)) return;
-  const TokenRange after{scope_->node.range.last + 1, block_end_};
+  if (!unit_.options.footprints() || !is_array(variable.getType()) || isa<DecompositionDecl>(variable) ||
+      variable.getStorageClass() == SC_Register || is_in_gpu_memory(variable))
+    return;
+  const TokenRange life{scope_->node.range.first, block_end_}, after{scope_->node.range.last + 1, block_end_};
+  const bool may_precede_rep =
+      patterns_.marks_kernel_in({life.first + 1, life.last}) ||
+      llvm::any_of(may_begin_rep_at_, [&](unsigned token) { return token == none || life.contains(token); });
+  if (is_static ? owner_->isConstexpr() : !may_precede_rep) return;
   scope_->node.arrays.insert(
       {variable.getName().str(), where(variable.getLocation()), is_static, is_jumped_into(after)});
 }

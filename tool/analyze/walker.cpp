@@ -84,12 +84,9 @@ void Walker::function() {
   for (const std::string& each : unit_.options.kernels)
     if (pattern && matches_glob(each, function_->name)) plan_.matched_patterns.insert(each);
 
-  const Effects effects = effects_.of(whole);
-  may_begin_rep_ = effects.begins_rep || effects.unknown;
-  for (auto at = patterns_.marks.upper_bound(range.first);
-       at != patterns_.marks.end() && at->first <= range.last; ++at)
-    holds_kernel_ |= at->second->kind == Mark::Kind::Kernel;
   for_each_node(whole, false, [&](const Stmt& node) {
+    if (const Effects effects = effects_.own(node); effects.begins_rep || effects.unknown)
+      may_begin_rep_at_.push_back(unit_.token_at(node.getBeginLoc()));
     const unsigned from = isa<GotoStmt, SwitchStmt>(node) ? unit_.token_at(node.getBeginLoc()) : none;
     if (const auto* jump = dyn_cast<GotoStmt>(&node))
       jumps_.emplace_back(from, unit_.token_at(jump->getLabel()->getLocation()));
@@ -130,6 +127,7 @@ void Walker::function() {
   }
   if (const std::optional<Inlining> inlining = inlining_of(*owner_, unit_))
     root(range, Entry::Body).inlining = inlining;
+  root(range, Entry::Body).can_be_preempted |= is_defined_once(*owner_, unit_) && can_be_preempted(*owner_);
   for (unsigned index = 0; guarded && index < guarded->getNumHandlers(); ++index) {
     const auto& handler = *cast<CompoundStmt>(guarded->getHandler(index)->getHandlerBlock());
     const Scope scope(*this, root(unit_.range_of(handler), Entry::Body).node);

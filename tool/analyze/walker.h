@@ -160,8 +160,9 @@ class Walker {
   Wrapping wrapping_;
 
   Scope* scope_ = nullptr;
-  bool muted_ = false;  ///< Nothing counts, but every node still gets its visit.
-  bool holds_kernel_ = false, may_begin_rep_ = false, has_computed_goto_ = false;
+  bool muted_ = false;                      ///< Nothing counts, but every node still gets its visit.
+  std::vector<unsigned> may_begin_rep_at_;  ///< The tokens of such calls.
+  bool has_computed_goto_ = false;
   std::vector<std::pair<unsigned, unsigned>> jumps_;  ///< From and to, as tokens.
   unsigned block_end_ = none;
   const clang::OMPParallelDirective* parallel_region_ =

@@ -139,6 +139,14 @@ struct Loop {
   std::set<TokenRange> counting_operands;  ///< Of the header: they call code that counts.
 };
 
+/// A call that a closed kernel makes, or one of its callees. Functions are named by their bodies.
+struct KernelCall {
+  TokenRange caller;  ///< Empty for the kernel itself.
+  TokenRange range, callee;
+  bool runs_loop = false;
+  auto operator<=>(const KernelCall&) const = default;
+};
+
 struct Node {
   /// How control gets here from the parent.
   enum class Entry {
@@ -175,7 +183,7 @@ struct Node {
   bool kernel_is_shared = false, kernel_is_global = false;
   bool reads_volatile = false, writes_volatile = false;  ///< Only where kernels run on the CPU.
   std::optional<bool> kernel_is_closed;                  ///< Its reps step only its own counters,
-  std::set<TokenRange> kernel_callees;                   ///< and those of the functions with these bodies.
+  std::set<KernelCall> kernel_calls;                     ///< and those of these callees.
   bool is_declaration = false;
 
   std::optional<Loop> loop;
@@ -207,6 +215,7 @@ struct Root {
   Node node;
   bool is_accessor = false;  ///< A sweep may call it ahead of a loop, and that must not count.
   std::optional<Inlining> inlining;
+  bool can_be_preempted = false;  ///< It is taken for the only copy, which in a shared library it may not be.
 };
 
 /// Text around some tokens, or in their place.

@@ -37,6 +37,23 @@ void Sweeps::keep_common(const Sweeps& other) {
   condition.keep_common(other.condition);
   may_wrap |= other.may_wrap;
   calls_accessors |= other.calls_accessors;
+  calls_loops |= other.calls_loops;
+}
+
+bool Callee::has_samples() const { return !Callee().has_samples_of(*this); }
+
+bool Callee::has_samples_of(const Callee& other) const {
+  return regular.has_samples_of(other.regular) &&
+         std::ranges::all_of(other.loops.bodies, [&](const auto& entry) {
+           const auto own = loops.bodies.find(entry.first);
+           return own == loops.bodies.end() ? !entry.second.has_samples()
+                                            : own->second.has_samples_of(entry.second);
+         });
+}
+
+void Callee::keep_common(const Callee& other) {
+  regular.keep_common(other.regular);
+  loops.keep_common(other.loops);
 }
 
 }  // namespace opcount

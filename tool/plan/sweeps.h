@@ -41,6 +41,7 @@ struct Sweeps {
   std::vector<Bump> bumps;
   bool may_wrap = false;         ///< An index is affine only modulo 2^32.
   bool calls_accessors = false;  ///< A copy may.
+  bool calls_loops = false;      ///< A callee has some, which outside a launch are launches of their own.
 
   /// For another instantiation.
   void keep_common(const Sweeps& other);
@@ -48,8 +49,13 @@ struct Sweeps {
 
 /// A function with side effects that a loop calls on every trip, and that samples itself when asked.
 struct Callee {
-  Regular regular;  ///< In every call that asks.
-  bool returns_this = false;
+  Regular regular;     ///< In every call that asks.
+  Sweeps loops;        ///< The bodies of those whose trips are the same in each call.
+  std::string result;  ///< What it returns when it only samples.
+
+  bool has_samples() const;
+  bool has_samples_of(const Callee& other) const;
+  void keep_common(const Callee& other);
 };
 using Callees = std::map<TokenRange, Callee>;  ///< By their bodies.
 

@@ -17,7 +17,9 @@ bool is_call(const Sample& sample) {
 }
 
 /// Whether its own accesses need no call into the runtime.
-bool is_row(const Nest& nest) { return nest.loops.size() == 1 && !nest.loops.front()->sweeps.may_wrap; }
+bool is_row(const Nest& nest) {
+  return nest.loops.size() == 1 && nest.sweeps == &nest.loops.front()->sweeps && !nest.sweeps->may_wrap;
+}
 
 std::vector<Loop::Variable> variables_of(const Loop& loop, std::span<const Bump> bumps) {
   std::vector<Loop::Variable> variables = loop.variables;
@@ -76,20 +78,21 @@ std::string LoopCopies::of_statements(const Regular& regular, const Samples& sam
   return blocks == 0 ? text : text + std::string(blocks, '}') + " ";
 }
 
+std::string LoopCopies::locals_before(const Loop& loop, const Regular& around) const {
+  std::string text;
+  for (const TokenRange local : around.locals)
+    if (local.last < loop.header.first) text += unused + speller_.copy(local) + " ";
+  return text;
+}
+
 std::string LoopCopies::level(const Nest& nest, std::size_t index) const {
   const Loop& loop = *nest.loops[index];
-  const Sweeps& sweeps = nest.loops.front()->sweeps;
+  const Sweeps& sweeps = *nest.sweeps;
   Regular regular = sweeps.bodies.at(loop.header);
   const bool names_element = regular.locals.erase(loop.element) != 0;
-  std::string inside;
-  if (index + 1 == nest.loops.size()) {
-    inside = of_statements(regular, nest.samples, is_row(nest), sweeps.bumps);
-  } else {
-    for (const TokenRange local : regular.locals)
-      if (local.last < nest.loops[index + 1]->header.first) inside += unused + speller_.copy(local) + " ";
-    inside += level(nest, index + 1);
-  }
-
+  const std::string inside = index + 1 == nest.loops.size()
+                                 ? of_statements(regular, nest.samples, is_row(nest), sweeps.bumps)
+                                 : locals_before(*nest.loops[index + 1], regular) + level(nest, index + 1);
   return loop.form == Loop::Form::RangeFor ? range_level(loop, index, names_element, inside)
                                            : counted_level(loop, index, sweeps, inside);
 }
@@ -132,11 +135,17 @@ std::string LoopCopies::counted_level(const Loop& loop, unsigned index, const Sw
 
 std::string LoopCopies::of_nest(const Nest& nest) const {
   const std::size_t depth = nest.loops.size();
-  std::string text = "{ __opcount_nest(" + std::to_string(depth) +
-                     (nest.loops.front()->sweeps.may_wrap ? ", 3); " : ", 2); ");
+  std::string text =
+      "{ __opcount_nest(" + std::to_string(depth) + (nest.sweeps->may_wrap ? ", 3); " : ", 2); ");
   if (is_row(nest)) text += call_of("firsts", nest.samples.size()) + "; ";
   if (is_row(nest) && std::ranges::none_of(nest.samples, is_call)) return text + level(nest, 0) + "} ";
   return text + "do " + level(nest, 0) + "while (" + call_of("must_repeat", depth) + "); } ";
+}
+
+std::string LoopCopies::of_callees_nest(const Nest& nest, const Regular& around) const {
+  const std::size_t depth = nest.loops.size();
+  return "{ " + locals_before(*nest.loops.front(), around) + call_of("inner_nest", depth) + "; " +
+         level(nest, 0) + call_of("end_inner_nest", depth) + "; } ";
 }
 
 std::string LoopCopies::of_condition(const Loop& loop, const Samples& samples) const {

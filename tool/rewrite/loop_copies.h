@@ -20,6 +20,7 @@ using Samples = std::vector<Sample>;
 /// Loops inside one another, outermost first, and the samples of the last one's body.
 struct Nest {
   std::vector<const Loop*> loops;
+  const Sweeps* sweeps = nullptr;  ///< The first loop's, or those of the callee that they are in.
   Samples samples;
 };
 
@@ -29,6 +30,8 @@ class LoopCopies {
 
   /// Goes before the first loop of the nest.
   std::string of_nest(const Nest& nest) const;
+  /// Goes in the branch where a callee samples itself. Its caller's loops become the nest's outer ones.
+  std::string of_callees_nest(const Nest& nest, const Regular& around) const;
   /// Goes before the loop, for what its test reads on every trip.
   std::string of_condition(const Loop& loop, const Samples& samples) const;
   /// Goes before a loop that runs in strips, to count its trips.
@@ -40,6 +43,7 @@ class LoopCopies {
                             std::span<const Bump> bumps = {}) const;
 
  private:
+  std::string locals_before(const Loop& loop, const Regular& around) const;
   std::string level(const Nest& nest, std::size_t index) const;
   std::string range_level(const Loop& loop, unsigned index, bool names_element,
                           const std::string& inside) const;

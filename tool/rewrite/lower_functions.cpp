@@ -19,7 +19,7 @@ void find_first_statements(const Node& node, std::map<Where, unsigned>& first) {
 
 void find_watched(const Node& node, std::set<TokenRange>& bodies) {
   if (node.kernel_is_closed.value_or(false))
-    bodies.insert(node.kernel_callees.begin(), node.kernel_callees.end());
+    for (const KernelCall& call : node.kernel_calls) bodies.insert(call.callee);
   for (const auto& [key, child] : node.children) find_watched(*child, bodies);
 }
 
@@ -47,10 +47,11 @@ Probes Lowering::run() && {
   for (const auto& [range, each] : plan_.roots) find_watched(each.node, watched);
   for (const auto& [range, each] : plan_.roots) {
     if (!watched.contains(range)) continue;
-    Flow& counters = watched_[range];
+    Watched& callee = watched_[range];
     const unsigned first = table_.counters();
     root(each);
-    for (unsigned counter = first; counter < table_.counters(); ++counter) counters.push_back(counter);
+    for (unsigned counter = first; counter < table_.counters(); ++counter) callee.counters.push_back(counter);
+    callee.launches = outermost_loops_;
   }
   for (const auto& [range, each] : plan_.roots)
     if (!watched.contains(range)) root(each);
@@ -64,6 +65,7 @@ void Lowering::root(const Root& root) {
   in_accessor_ = root.is_accessor;
   if (root.node.entry == Entry::Operand) return expression(root.node);
   has_passed_arrays_ = false;
+  outermost_loops_.clear();
   const std::size_t start = add_edit(opening_of(root.node));
   const std::size_t sites_before = table_.table().sites.size();
   const auto callee = plan_.callees.find(root.node.range);
@@ -79,11 +81,12 @@ void Lowering::root(const Root& root) {
 
 void Lowering::force_inlining(const Root& root, bool has_sites) {
   constexpr unsigned most_tokens = 120;
+  const bool must_be_own = callee_ || watched_.contains(root.node.range);
+  table_.trusts_exports |= must_be_own && root.can_be_preempted;
   if (!root.inlining || !may_force_inlining_) return;
   const auto [token, last_specifier, is_lambda, is_inline] = *root.inlining;
   const bool is_small = is_inline && has_sites && root.node.is_short_body.value_or(false) &&
                         root.node.range.last - root.node.range.first <= most_tokens;
-  const bool must_be_own = callee_ || watched_.contains(root.node.range);
   if (!must_be_own && !is_small) return;
   const std::string attribute = !must_be_own ? "__opcount_small"
                                 : is_inline  ? "__opcount_inlined"

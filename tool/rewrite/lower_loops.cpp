@@ -35,7 +35,8 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   std::string before;
   if (loop.guarded && loop.role != LoopRole::Steps && !in_launch_)
     before = call_of(is_by_team(loop.role) ? "team_loop" : "loop", index) + "; ";
-  if (!before.empty() && closed_kernel_ != none) table_.kernel(closed_kernel_).launches.push_back(index);
+  if (!before.empty())
+    (closed_kernel_ != none ? table_.kernel(closed_kernel_).launches : outermost_loops_).push_back(index);
   if (node.spawns_tasks) before += spawn(node);
   before += traced_loop(loop, index);
   const bool was_in_launch = in_launch_;

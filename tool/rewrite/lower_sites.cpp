@@ -104,17 +104,16 @@ void Lowering::uniform_access(const Node& node, TokenRange range, const Access& 
   }
   if (options_.traces()) table_.labels.name_site(site, source_, range);
   if (const Sample sample{Sample::Kind::Access, range, site}; is_whole_object(access)) {
+    const bool is_offered = offer_to_caller(sample);
     if (sweep(sample)) return;
     if (const unsigned bit = flag(sample); bit != none) {
       add_edit(range, "__opcount_flagged(" + std::to_string(bit) + ", ", ")", /*is_statement=*/false);
       return;
     }
-    if (callee_ && callee_->regular.accesses.contains(range)) {
-      callee_samples_.push_back(sample);
+    if (is_offered)
       number = "__opcount_unless_swept(" + number + ")";
-    } else if (is_in_swept_code() && !in_accessor_) {
+    else if (is_in_swept_code() && !in_accessor_)
       number = call_of("irregular", site);
-    }
   }
   const std::string bytes =
       number + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";

@@ -14,6 +14,18 @@ const std::set<TokenRange>& ranges_of(const Regular& regular, Kind kind) {
                                     : regular.accesses;
 }
 
+bool has_sample(const Sweeps& sweeps, const Loop& innermost, const Sample& sample) {
+  const auto found = sweeps.bodies.find(innermost.header);
+  return found != sweeps.bodies.end() && ranges_of(found->second, sample.kind).contains(sample.range);
+}
+
+void add_to(Nest& nest, const Sweeps& sweeps, const auto& open_loops, const Sample& sample) {
+  if (nest.loops.empty())
+    for (const auto& open : open_loops) nest.loops.push_back(open.loop);
+  nest.sweeps = &sweeps;
+  nest.samples.push_back(sample);
+}
+
 }  // namespace
 
 std::string rehearsed(const Loop& loop, const std::string& copies) {
@@ -44,18 +56,25 @@ bool Lowering::sweep_in_body(const Sample& sample, std::size_t depth) {
   const Loop* const own = end[-1].loop;
   for (auto outer = loops_.begin(); outer != end; ++outer) {
     // Marked before a loop that repeats launches, it would belong to none of them.
-    if (!outer->loop || (outer->loop != own && !outer->is_in_launch)) continue;
-    const auto found = outer->loop->sweeps.bodies.find(own->header);
-    if (found == outer->loop->sweeps.bodies.end() ||
-        !ranges_of(found->second, sample.kind).contains(sample.range))
+    const bool is_deeper = outer->loop != own || (sample.kind == Kind::CalleeCall && own->sweeps.calls_loops);
+    if (!outer->loop || (is_deeper && !outer->is_in_launch) || !has_sample(outer->loop->sweeps, *own, sample))
       continue;
-    Nest& nest = outer->nests[own->header];
-    if (nest.loops.empty())
-      for (auto each = outer; each != end; ++each) nest.loops.push_back(each->loop);
-    nest.samples.push_back(sample);
+    add_to(outer->nests[own->header], outer->loop->sweeps, std::ranges::subrange(outer, end), sample);
     return true;
   }
   return false;
+}
+
+bool Lowering::offer_to_caller(const Sample& sample) {
+  if (!callee_) return false;
+  const Loop* const own = loops_.empty() ? nullptr : loops_.back().loop;
+  if (ranges_of(callee_->regular, sample.kind).contains(sample.range))
+    callee_samples_.push_back(sample);
+  else if (own && has_sample(callee_->loops, *own, sample))
+    add_to(callee_nests_[own->header], callee_->loops, loops_, sample);
+  else
+    return false;
+  return true;
 }
 
 bool Lowering::is_in_swept_code() const {
@@ -84,21 +103,35 @@ void Lowering::sweep_calls() {
   const Loop& own = *loops_.back().loop;
   Regular all;
   if (!own.is_canonical) all.accessor_calls = own.sweeps.condition.accessor_calls;
-  for (const OpenLoop& outer : loops_) {
-    if (!outer.loop || !outer.loop->sweeps.bodies.contains(own.header)) continue;
-    Regular regular = outer.loop->sweeps.bodies.at(own.header);
+  const auto add_calls = [&](const Sweeps& sweeps) {
+    if (!sweeps.bodies.contains(own.header)) return;
+    Regular regular = sweeps.bodies.at(own.header);
     all.accessor_calls.merge(regular.accessor_calls);
     all.callee_calls.merge(regular.callee_calls);
+  };
+  for (const OpenLoop& outer : loops_)
+    if (outer.loop) add_calls(outer.loop->sweeps);
+  if (callee_) add_calls(callee_->loops);
+  for (const Sample& call : calls_of(all)) {
+    const bool is_offered = offer_to_caller(call);
+    if (sweep(call))
+      swept_call(call, "1");
+    else if (is_offered)
+      swept_call(call, "__opcount_is_swept");
   }
-  for (const Sample& call : calls_of(all))
-    if (sweep(call)) swept_call(call, "1");
 }
 
 std::string Lowering::sweeps(const Node& node) {
   sweep_calls();
   const OpenLoop& open = loops_.back();
   std::string text = copies_.of_condition(*open.loop, open.condition);
-  for (const auto& [header, nest] : open.nests) text += copies_.of_nest(nest);
+  for (const auto& [header, nest] : open.nests) {
+    const auto is_offered = [&](const Sample& sample) {
+      return has_sample(callee_->loops, *nest.loops.back(), sample);
+    };
+    if (callee_ && std::ranges::all_of(nest.samples, is_offered)) text += "if (!__opcount_is_swept) ";
+    text += copies_.of_nest(nest);
+  }
   if (text.empty()) return "";
   return std::string("if (__opcount_sweeping()") + (node.once_per_team ? " && __opcount_leads_team()" : "") +
          ") { " + rehearsed(*open.loop, text) + "} ";
@@ -112,11 +145,12 @@ void Lowering::sample_callee(const Root& root, std::size_t opening) {
   }
   probes_.edits[opening].after =
       " __opcount_take_offer(); if (!__opcount_is_sampled) {" + probes_.edits[opening].after;
+  std::string samples = copies_.of_statements(callee_->regular, std::exchange(callee_samples_, {}));
+  for (const auto& [header, nest] : std::exchange(callee_nests_, {}))
+    samples += copies_.of_callees_nest(nest, callee_->regular);
+  if (!callee_->result.empty()) samples += "return " + callee_->result + "; ";
   const unsigned brace = root.node.range.last;
-  add_edit({brace, brace},
-           "} else { " + copies_.of_statements(callee_->regular, std::exchange(callee_samples_, {})) +
-               (callee_->returns_this ? "return *this; } " : "} "),
-           "", /*is_statement=*/false);
+  add_edit({brace, brace}, "} else { " + samples + "} ", "", /*is_statement=*/false);
 }
 
 }  // namespace opcount

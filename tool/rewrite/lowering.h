@@ -44,6 +44,12 @@ class Lowering {
   /// Counters whose sum is the number of times that control passes a point; empty if none is known.
   using Flow = std::vector<unsigned>;
 
+  /// Of functions that a closed kernel calls.
+  struct Watched {
+    Flow counters;
+    std::vector<unsigned> launches;  ///< Their outermost loops.
+  };
+
   struct OpenLoop {
     const Loop* loop = nullptr;  ///< Null for `do { } while (0)`.
     bool is_in_launch = false;   ///< Its body certainly is, if a rep is open.
@@ -89,7 +95,7 @@ class Lowering {
 
   // lower_kernels.cpp
   /// None unless the kernel is closed.
-  std::optional<Flow> counters_of_callees(const Node& kernel) const;
+  std::optional<Watched> watched_by(const Node& kernel) const;
   unsigned open_kernel(const Node& node, std::string& probes);
   void close_kernel(unsigned index);
   /// What goes before a task's directive. It leaves the probe for the task's body in `task_probe_`.
@@ -112,6 +118,8 @@ class Lowering {
   void swept_call(const Sample& call, const std::string& when, const std::string& first_probes = "");
   /// The copies that go before the loop.
   std::string sweeps(const Node& node);
+  /// False unless the loop that calls the current function can mark it.
+  bool offer_to_caller(const Sample& sample);
   void sample_callee(const Root& root, std::size_t opening);
   /// A counter or a site as a probe names it.
   std::string operand(unsigned number) const;
@@ -149,13 +157,15 @@ class Lowering {
   std::string element_declaration_;            ///< Moved from a range-for's header into its body.
   bool has_passed_arrays_ = false;
   bool in_accessor_ = false, may_force_inlining_ = false;
-  unsigned closed_kernel_ = none;       ///< The one around the current node.
-  std::map<TokenRange, Flow> watched_;  ///< The counters of the functions that closed kernels call.
+  unsigned closed_kernel_ = none;          ///< The one around the current node.
+  std::map<TokenRange, Watched> watched_;  ///< By their bodies.
+  std::vector<unsigned> outermost_loops_;  ///< Of the current function.
   std::string task_probe_;
-  std::optional<Flow> branches_;    ///< Inside a short body: the counters that are its variables.
-  std::optional<Flow> loop_sums_;   ///< Those that its loop sums in variables too.
-  const Callee* callee_ = nullptr;  ///< If the current function samples itself,
-  Samples callee_samples_;          ///< what it has to sample.
+  std::optional<Flow> branches_;             ///< Inside a short body: the counters that are its variables.
+  std::optional<Flow> loop_sums_;            ///< Those that its loop sums in variables too.
+  const Callee* callee_ = nullptr;           ///< If the current function samples itself,
+  Samples callee_samples_;                   ///< what it has to sample,
+  std::map<TokenRange, Nest> callee_nests_;  ///< and in its loops.
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
 };

@@ -18,7 +18,8 @@ std::string string_list(const std::string& name, const std::vector<std::string>&
 
 /// Whether the user's compiler took no `#if` branch that Clang skipped.
 std::string definition_of_read_all(const Source& source, TableBuilder& table) {
-  std::string text = "__OPCOUNT_INLINE int __opcount_read_all(void) {\n  return 1\n";
+  std::string text =
+      "__OPCOUNT_INLINE int __opcount_read_all(void) {\n  return !__opcount_may_be_preempted\n";
   for (unsigned index = 0; table.has_callees && index < source.files.size(); ++index) {
     const std::vector<Directive>& directives = source.files[index].directives;
     for (unsigned branch = 0; source.files[index].instrumented && branch < directives.size(); ++branch)
@@ -105,6 +106,7 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          std::to_string(table.counters()) + "\n#define __OPCOUNT_CURSORS " +
          std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_FIRST_SLOT " +
          std::to_string(hash % __opcount_slots) + "\n#define __OPCOUNT_TAG u" + llvm::utohexstr(hash) + "\n" +
+         (table.trusts_exports ? "#define __OPCOUNT_TRUSTS_EXPORTS\n" : "") +
          string_list("__opcount_table", pieces) +
          string_list("__opcount_notices", notices_of(source, plan, options)) +
          (options.traces() ? table.labels.definitions(table.table()) : "") + "#include <opcount/probes.h>\n" +

@@ -40,7 +40,7 @@ class TableBuilder {
   const std::map<Branch, unsigned>& branches() const { return branches_; }
 
   TraceLabels labels;
-  bool has_strips = false, has_callees = false;
+  bool has_strips = false, has_callees = false, trusts_exports = false;
 
  private:
   const Source& source_;

@@ -130,6 +130,9 @@ void __opcount_add_sample(struct __opcount_unit*, unsigned, __opcount_address,
 /* The levels, outermost first, their number, and whether an index may wrap. Not 0 if one did: every trip must
    then be sampled, and this called again. */
 int __opcount_end_samples(const struct __opcount_level*, unsigned, int) __OPCOUNT_CALL;
+/* Around a nest in a callee, whose samples then stand for all its trips in its caller's nest. */
+void __opcount_begin_inner_samples(void) __OPCOUNT_CALL;
+void __opcount_end_inner_samples(const struct __opcount_level*, unsigned) __OPCOUNT_CALL;
 /* A strip's flags and trips, an access's bit, and the trip that was just sampled. Returns the one to sample
    next.
    `__opcount_strip_trips` stands for none. */

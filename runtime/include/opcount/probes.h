@@ -172,6 +172,13 @@ __OPCOUNT_PROBE int __opcount_enter(unsigned __n) {
 #define __opcount_entered 1
 #endif
 
+/* A shortcut may need a call to reach the unit's own function, which another library's can displace. */
+#if defined(__PIC__) && !defined(__PIE__) && defined(__OPCOUNT_TRUSTS_EXPORTS)
+#define __opcount_may_be_preempted 1
+#else
+#define __opcount_may_be_preempted 0
+#endif
+
 #ifdef _OPENMP
 extern int __opcount_omp_thread(void) __asm__("omp_get_thread_num");
 #define __opcount_leads_team() (__opcount_omp_thread() == 0)
@@ -215,7 +222,8 @@ __OPCOUNT_INLINE unsigned __opcount_open_closed_rep(unsigned __n, unsigned __cou
   const __opcount_u64 __reps = __opcount_bank[__counter];
   unsigned __scope = 0;
   __opcount_add(__counter, 1);
-  if (__reps < 256 || __reps % 1024 == 0 || __opcount_wanted != __opcount_no_loops ||
+  if (__opcount_may_be_preempted || __reps < 256 || __reps % 1024 == 0 ||
+      __opcount_wanted != __opcount_no_loops ||
       __atomic_load_n(&__opcount_reps_are_watched, __ATOMIC_RELAXED))
     return __opcount_open_rep(__n);
   if (__OPCOUNT_CURSORS != 0 && !(__scope = __opcount_begin_short_rep(&__opcount_self, __n)))

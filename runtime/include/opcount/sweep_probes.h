@@ -122,6 +122,11 @@ __OPCOUNT_INLINE int __opcount_set_offer(enum __opcount_offers __offer) {
 #define __opcount_is_sampled (__opcount_offer == __opcount_sample_and_return)
 #define __opcount_is_swept (__opcount_offer == __opcount_run_swept)
 #define __opcount_unless_swept(__site) (__opcount_is_swept ? __opcount_none : __site)
+#define __opcount_inner_nest(__depth) \
+  __opcount_nest(__depth, 2);         \
+  (void)__OPCOUNT_AT_RUN_TIME(__opcount_begin_inner_samples(), 0)
+#define __opcount_end_inner_nest(__depth) \
+  (void)__OPCOUNT_AT_RUN_TIME(__opcount_end_inner_samples(__opcount_levels, __depth), 0)
 #define __opcount_sample_call(...)                                                                          \
   if (__OPCOUNT_AT_RUN_TIME(__opcount_read_all() && (__opcount_set_offer(__opcount_sample_and_return), 1))) \
   (void)(__VA_ARGS__)
