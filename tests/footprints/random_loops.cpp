@@ -42,7 +42,7 @@ void block(double* p, long at, int rows) {
   for (int i = 0; i < rows; ++i)
     for (int j = 2; j > 0; --j) p[next + 5 * i + j] = p[at - j] > 1;
   for (unsigned i = 0; i < 3; i += 2) p[at + 40 + i] = 1;
-  for (int i = 0; i < 3; ++i) { if (p[at + i + 20] > 0) return; p[at + 30 + i] = 1; }
+  for (int i = 0; i < 3; ++i) { if (at % 4 == i) return; p[at + 30 + i] = 1; }
   p[at + 50] = 1;
 }
 inline double smoothed(const double* p, long at) { double sum = p[at - 1]; sum += p[at + 1]; return sum * p[at] > 1; }
