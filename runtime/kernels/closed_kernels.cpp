@@ -31,7 +31,9 @@ void credit_unannounced(Unit& unit, unsigned counter, std::uint64_t steps, unsig
   if (const Work& each = unit.work_of(meant); each.flops + each.bytes_loaded + each.bytes_stored != 0)
     kernel.threads[thread].add(each, steps);
   if (counter == marked.first_counter) {
-    if (kernel.reps != 0) kernel.nanoseconds += static_cast<double>(kernel.nanoseconds) / kernel.reps * steps;
+    // In integers, which raise none of the program's floating-point flags.
+    if (kernel.reps != 0)
+      kernel.nanoseconds += static_cast<__uint128_t>(kernel.nanoseconds) * steps / kernel.reps;
     kernel.reps += steps;
   }
   for (const unsigned launch : marked.launches) {

@@ -1,6 +1,8 @@
 // A local array is in a footprint only if it is older than the rep.
 // expect-kernel inner: reps=2 by_rep.read=128 by_rep.written=64
 // expect-kernel whole: reps=1 by_rep.read=0 by_rep.written=8
+// expect-kernel row: reps=4 by_rep.read=64
+#include <array>
 #include <cstdio>
 
 double result[1];
@@ -26,7 +28,13 @@ void whole() {
   result[0] = own[3];
 }
 
+// opcount: kernel row
+double sum_of(const double* row) { return row[0] + row[1]; }
+
 int main() {
   whole();
+  static std::array<double, 2> rows[2];
+  for (const auto row : rows) result[0] += sum_of(row.data());
+  for (double row[2] = {}; row[0] < 2; ++row[0]) result[0] += sum_of(row);
   std::printf("%g %g\n", gather<double, 4>(), result[0]);
 }

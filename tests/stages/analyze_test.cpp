@@ -11,7 +11,7 @@ using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty;
 
 struct Findings {
   Figures operations;  ///< As if every piece of code ran once, in each instantiation.
-  std::vector<std::string> gaps, kernels, warnings;
+  std::vector<std::string> gaps, notes, kernels, warnings;
   std::vector<LoopRole> roles;
 
   void add(const Node& node) {
@@ -24,6 +24,7 @@ struct Findings {
 
   void add(const Item& item, std::uint64_t amount) {
     if (item.gap && !item.gap->reason.empty()) gaps.push_back(item.gap->reason);
+    if (item.gap && !item.gap->note.empty()) notes.push_back(item.gap->note);
     if (item.gap || !is_operation(item.quantity)) return;
     operations[std::string(name_of(type_of(item.quantity))) + "." +
                std::string(name_of(op_of(item.quantity)))] += amount;
@@ -122,6 +123,31 @@ TEST(Accesses, AtomicOnesAreNoLoadOrStore) {
 
 TEST(Marks, SkipLeavesOutOneStatement) {
   EXPECT_EQ(tally_of("void f(int a) {\n// opcount: skip\n++a; --a; }"), "int32.predec=1");
+}
+
+Findings findings_with_openmp(const std::string& body) {
+  return findings_of(Input("void f(double* a, double x) {\n" + body + "\n}").with_flags({"-fopenmp"}));
+}
+
+TEST(OpenMp, AReducedArrayIsNotedAndAReducedNumberIsNot) {
+  const std::string loop = "\nfor (int i = 0; i < 9; ++i) x += a[i % 2] += 1;";
+  EXPECT_THAT(findings_with_openmp("#pragma omp parallel for reduction(+ : a[:2])" + loop).notes,
+              ElementsAre(HasSubstr("the footprint lacks what the OpenMP reduction at")));
+  EXPECT_THAT(findings_with_openmp("#pragma omp parallel for reduction(+ : x)" + loop).notes, IsEmpty());
+}
+
+TEST(OpenMp, AMetadirectiveIsListed) {
+  EXPECT_THAT(findings_with_openmp("#pragma omp metadirective when(user = {condition(1)} : parallel for)\n"
+                                   "for (int i = 0; i < 9; ++i) a[i] = x;")
+                  .gaps,
+              ElementsAre("a statement whose text could not be found"));
+}
+
+TEST(Marks, InsideACollapsedNestAreReported) {
+  EXPECT_THAT(findings_with_openmp("#pragma omp for collapse(2)\nfor (int i = 0; i < 9; ++i)\n"
+                                   "// opcount: kernel k\nfor (int j = 0; j < 9; ++j) a[j] = x;")
+                  .warnings,
+              ElementsAre(HasSubstr("a.cpp:5: this mark is ignored")));
 }
 
 TEST(Marks, BeforeNoStatementAreReported) {

@@ -43,7 +43,9 @@ bool Accessors::has(const FunctionDecl* function) {
   const QualType result = function->getReturnType();
   bool is_accessor = body && isa_and_nonnull<ReturnStmt>(body->body_back()) &&
                      cast<ReturnStmt>(body->body_back())->getRetValue() && !(method && method->isVirtual()) &&
-                     !function->isVariadic() && !function->isConsteval() && !result->isVoidType() &&
+                     !function->isVariadic() &&
+                     !function->getMostRecentDecl()->hasAttr<OMPDeclareVariantAttr>() &&
+                     !function->isConsteval() && !result->isVoidType() &&
                      (result->isLValueReferenceType() || result.isTriviallyCopyableType(unit_.context)) &&
                      !has_fragile_attributes(result.getNonReferenceType()) &&
                      unit_.is_instrumented(*function) && !is_behind_a_model(*function, unit_) &&

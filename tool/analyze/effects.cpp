@@ -124,6 +124,8 @@ Effects EffectAnalysis::of(const FunctionDecl& function) {
     effects.allocates = is_allocator(function);
   } else if (function.isTrivial()) {
     if (function.getOverloadedOperator() == OO_Equal) effects.stores = TypeSet::all();
+  } else if (function.getMostRecentDecl()->hasAttr<OMPDeclareVariantAttr>()) {
+    effects = anything();
   } else if (!body) {
     effects = without_body(function);
   } else {

@@ -49,7 +49,9 @@ bool copies_elements(const FunctionDecl& function, const Unit& unit) {
   if (!method || method->isTrivial() || unit.is_instrumented(function)) return false;
   const auto* constructor = dyn_cast<CXXConstructorDecl>(method);
   if (owns_numbers(*method->getParent(), unit.context))
-    return is_copy(*method) || ((constructor || plain_name(*method) == "insert") && takes_range(*method));
+    return is_copy(*method) ||
+           ((constructor || llvm::is_contained({"insert", "assign"}, plain_name(*method))) &&
+            takes_range(*method));
 
   const FunctionDecl* definition = method->getDefinition();
   if (!definition || !definition->isDefaulted() || !is_copy(*method)) return false;

@@ -105,6 +105,10 @@ TokenRange Unit::statement_range(const Stmt& statement) const {
                      ? range.last + 1
                      : end_by_tokens(source, range.first);
 
+  // A directive that is written as `[[omp::directive(...)]]` begins inside its brackets.
+  if (isa<OMPExecutableDirective>(statement) && range.first > 0 && source.text_of(range.first - 1) == "(")
+    while (range.first > 0 && !(source.text_of(range.first) == "[" && source.text_of(range.first + 1) == "["))
+      --range.first;
   while (range.first > 0) {
     unsigned before = range.first - 1;
     const bool after_attribute =

@@ -41,6 +41,14 @@ bool is_comparison(const FunctionDecl& function) {
   return function.isOverloadedOperator() && function.getOverloadedOperator() != OO_Equal;
 }
 
+bool is_computing_builtin(const FunctionDecl& function) {
+  const StringRef name = library_name(function);
+  return function.getBuiltinID() != 0 &&
+         (name.ends_with("_overflow") ||
+          llvm::is_contained({"elementwise", "reduce", "nontemporal", "masked", "matrix"},
+                             name.split('_').first));
+}
+
 bool only_takes_address(const FunctionDecl& function) {
   return is_standard(function) &&
          llvm::is_contained({"addressof", "ref", "cref"}, plain_name(function).ltrim('_'));
@@ -146,7 +154,7 @@ void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRe
       isa<CallExpr>(call) ? location_of_call(cast<CallExpr>(call)) : call.getExprLoc();
   Gap unseen{"call to " + qualified_name(callee)};
   const auto is_accessed = [&](const Expr* argument) { return is_access(argument); };
-  if (copies_elements(callee, unit_) ||
+  if (copies_elements(callee, unit_) || is_computing_builtin(callee) ||
       (handles_members(callee) && (is_comparison(callee) || llvm::any_of(arguments, is_accessed))))
     return gap(location, std::move(unseen));
   if (callee.isDefaulted() || callee.isImplicit() || callee.isPureVirtual() || is_exempt(callee, unit_))
@@ -154,7 +162,8 @@ void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRe
 
   const bool hands_access = !only_takes_address(callee) && llvm::any_of(arguments, [&](const Expr* argument) {
     const QualType type = argument->IgnoreParenImpCasts()->getType();
-    return type->isArithmeticType() && !type->isAnyCharacterType() && is_access(argument);
+    return (type->isArithmeticType() || type->isStdByteType()) && !type->isAnyCharacterType() &&
+           is_access(argument);
   });
   const bool hands_data = hands_access || llvm::any_of(arguments, [&](const Expr* argument) {
                             return carries_numbers(argument->IgnoreParenImpCasts()->getType(), unit_.context);
@@ -278,7 +287,11 @@ void Walker::complex_call(const CallExpr& call, const FunctionDecl& callee) {
     if (!overloaded && callee.isOverloadedOperator()) gap(location, {"call to " + qualified_name(callee)});
     use_first(overloaded && overloaded->isAssignmentOp() ? AccessMode::Update : AccessMode::Read, first, 0);
   }
-  for (const Expr* operand : llvm::drop_begin(operands)) read(operand);
+  for (const Expr* operand : llvm::drop_begin(operands)) {
+    if (!complex_part(operand->getType()).isNull() && !is_constant(operand))
+      convert(location, operand->getType(), first);
+    read(operand);
+  }
 }
 
 void Walker::atomic_call(const CallExpr& call, const FunctionDecl& callee) {

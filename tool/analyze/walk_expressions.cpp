@@ -114,6 +114,8 @@ void Walker::evaluate(const Expr& expression) {
     return conditional(*choice, [&](const Expr* arm) { value(arm); });
   if (const auto* generic = dyn_cast<GenericSelectionExpr>(&expression))
     return value(generic->getResultExpr());
+  if (const auto* variant = dyn_cast<PseudoObjectExpr>(&expression))
+    return value(variant->getSyntacticForm());
   if (const auto* chosen = dyn_cast<ChooseExpr>(&expression)) return value(chosen->getChosenSubExpr());
   if (const auto* suspension = dyn_cast<CoroutineSuspendExpr>(&expression)) {
     // `co_yield x` is a call that is not written.
@@ -165,7 +167,10 @@ void Walker::evaluate(const Expr& expression) {
     if (function && model_of(*function, unit_).kind == Model::Kind::Math)
       gap(name->getLocation(), {"calls to " + qualified_name(*function) + " through a pointer"});
   }
-  for (const Stmt* operand : expression.children()) value(dyn_cast_or_null<Expr>(operand));
+  // Clang leaves the operands of these two as lvalues.
+  const bool reads = isa<ShuffleVectorExpr, ConvertVectorExpr>(expression);
+  for (const Stmt* operand : expression.children())
+    reads ? read(cast<Expr>(operand)) : value(dyn_cast_or_null<Expr>(operand));
 }
 
 void Walker::conditional(const AbstractConditionalOperator& choice,

@@ -71,6 +71,9 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   if (directive) canonical_header(info, loop);
   if (directive && depth < loops_under(*directive) && inner) {
     info.collapses_next = true;
+    if (is_first && patterns_.marks_kernel_in({info.header.last, unit_.statement_range(*inner).first}))
+      plan_.warnings.push_back(unit_.source.name_of(where(inner->getBeginLoc())) +
+                               ": this mark is ignored, as the loop is collapsed with the one around it");
     Scope next(*this, scope.node.child(unit_.statement_range(*inner), Entry::Body));
     this->loop(*inner, directive, depth + 1);
     info.can_be_replayed &= next.node.loop->can_be_replayed;
@@ -191,6 +194,7 @@ void Walker::hidden_header(const CXXForRangeStmt& loop) {
   outer.node.loop->body_escapes |= effects_.of(loop.getLoopVarStmt()).leaves;
   outer.jumps.leaves |= outer.node.loop->body_escapes;
   count(colon, variable.getType(), Op::Copy);
+  local_array(variable, outer.node, /*is_in_header=*/true);
   for (const Expr* step = variable.getInit(); step;) {
     const auto* cast = dyn_cast<ImplicitCastExpr>(step);
     const auto* construction = dyn_cast<CXXConstructExpr>(step);

@@ -18,6 +18,9 @@ void Walker::directive(const OMPExecutableDirective& directive) {
     return count(location, Quantity::Barriers);
   }
   if (!body) return;
+  if (const auto* untied = directive.getSingleClause<OMPUntiedClause>(); untied && !tie(*untied))
+    return gap(location, {"an untied task that a macro writes"});
+  note_reduced_arrays(directive);
   if (const auto* update = dyn_cast<OMPAtomicDirective>(&directive)) return atomic(*update);
 
   if (const auto* loops = dyn_cast<OMPLoopBasedDirective>(&directive)) {
@@ -40,6 +43,38 @@ void Walker::directive(const OMPExecutableDirective& directive) {
   }
   for (auto& [key, child] : scope.node.children) child->starts_thread |= child->entry == Entry::Body;
   scope.node.has_default_clause = directive.hasClausesOfKind<OMPDefaultClause>();
+}
+
+/// An untied task may move to another thread between two probes. OpenMP may always run it as a tied one.
+bool Walker::tie(const OMPUntiedClause& clause) {
+  const SourceLocation word = clause.getBeginLoc();
+  const unsigned file = unit_.tokens.file_of(word);
+  if (word.isMacroID() || file == none) return false;
+  const StringRef text = unit_.source.files[file].text;
+  const unsigned begin = unit_.sources.getFileOffset(word), end = begin + StringRef("untied").size();
+  const StringRef before = text.take_front(begin).rtrim(" \t\\\r\n"),
+                  after = text.drop_front(end).ltrim(" \t");
+  const bool follows_comma = before.ends_with(","), precedes_comma = !follows_comma && after.starts_with(",");
+  plan_.insertions.insert({file, follows_comma ? unsigned(before.size() - 1) : begin, " /*"});
+  plan_.insertions.insert({file, precedes_comma ? unsigned(text.size() - after.size() + 1) : end, "*/ "});
+  return true;
+}
+
+void Walker::note_reduced_arrays(const OMPExecutableDirective& directive) {
+  if (!unit_.options.footprints()) return;
+  for (const auto* clause : directive.getClausesOfKind<OMPReductionClause>()) {
+    for (const Expr* item : clause->varlist()) {
+      const Expr* whole = item->IgnoreParenImpCasts();
+      while (const auto* section = dyn_cast<ArraySectionExpr>(whole))
+        whole = section->getBase()->IgnoreParenImpCasts();
+      const bool is_reached = whole->getType()->isPointerType() || is_access(whole);
+      if (is_reached || (whole->getType()->isArrayType() && !has_no_footprint(whole)))
+        gap(directive.getBeginLoc(), {.reason = "",
+                                      .note = "the footprint lacks what the OpenMP reduction at " +
+                                              unit_.source.name_of(where(directive.getBeginLoc())) +
+                                              " reduces, as each thread works on a copy"});
+    }
+  }
 }
 
 void Walker::atomic(const OMPAtomicDirective& directive) {

@@ -37,6 +37,8 @@ bool claims_independence(const AttributedStmt& statement) {
 
 Walker::Jumps Walker::statement(const Stmt* statement, Entry entry) {
   const TokenRange range = statement ? unit_.statement_range(*statement) : TokenRange{};
+  if (!range && statement && !isa<NullStmt>(statement))
+    gap(statement->getBeginLoc(), {"a statement whose text could not be found"});
   if (!range) return {.leaves = statement != nullptr};
   // What `if constexpr` discarded is left as an empty statement or block, with the tokens of the real one.
   const auto* empty_block = dyn_cast<CompoundStmt>(statement);
@@ -184,7 +186,8 @@ void Walker::declarations(const DeclStmt& statement) {
     const auto* declared = dyn_cast<VarDecl>(declaration);
     if (!declared || declared->hasExternalStorage()) continue;
     variable(*declared);
-    if (unit_.range_of(statement).last == scope_->node.range.last) local_array(*declared);
+    local_array(*declared, scope_->node,
+                /*is_in_header=*/unit_.range_of(statement).last != scope_->node.range.last);
   }
 }
 
@@ -225,18 +228,20 @@ void Walker::variable(const VarDecl& variable) {
   operand(*init, initialise);
 }
 
-void Walker::local_array(const VarDecl& variable) {
+void Walker::local_array(const VarDecl& variable, Node& node, bool is_in_header) {
   const bool is_static = variable.isStaticLocal();
   if (!unit_.options.footprints() || !is_array(variable.getType()) || isa<DecompositionDecl>(variable) ||
       variable.getStorageClass() == SC_Register || is_in_gpu_memory(variable))
     return;
-  const TokenRange life{scope_->node.range.first, block_end_}, after{scope_->node.range.last + 1, block_end_};
+  const TokenRange life{node.range.first, is_in_header ? node.range.last : block_end_};
   const bool may_precede_rep =
       patterns_.marks_kernel_in({life.first + 1, life.last}) ||
       llvm::any_of(may_begin_rep_at_, [&](unsigned token) { return token == none || life.contains(token); });
   if (is_static ? owner_->isConstexpr() : !may_precede_rep) return;
-  scope_->node.arrays.insert(
-      {variable.getName().str(), where(variable.getLocation()), is_static, is_jumped_into(after)});
+  const bool jumped_over = is_jumped_into(
+      {is_in_header ? unit_.token_at(variable.getLocation()) : node.range.last + 1, life.last});
+  (is_in_header ? node.header_arrays : node.arrays)
+      .insert({variable.getName().str(), where(variable.getLocation()), is_static, jumped_over});
 }
 
 bool Walker::is_jumped_into(TokenRange range) const {

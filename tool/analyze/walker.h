@@ -76,7 +76,7 @@ class Walker {
   void block(const clang::CompoundStmt& block);
   void declarations(const clang::DeclStmt& statement);
   void variable(const clang::VarDecl& variable);
-  void local_array(const clang::VarDecl& variable);
+  void local_array(const clang::VarDecl& variable, Node& node, bool is_in_header);
   void variable_sizes(clang::QualType type);
   void mark_kernel(const std::string& name, Where line, const clang::Stmt& code);
   bool is_jumped_into(TokenRange range) const;
@@ -94,6 +94,8 @@ class Walker {
 
   // walk_openmp.cpp
   void directive(const clang::OMPExecutableDirective& directive);
+  bool tie(const clang::OMPUntiedClause& clause);
+  void note_reduced_arrays(const clang::OMPExecutableDirective& directive);
   void atomic(const clang::OMPAtomicDirective& directive);
   bool is_atomic_target(const clang::Expr& expression) const;
 

@@ -22,7 +22,15 @@ const Expr* under_free_cast(const Expr* expression) {
 /// Whether an operand that is passed as it is written means what it did.
 bool is_plain_number(const Expr* operand) {
   const Expr* written = operand->IgnoreUnlessSpelledInSource();
-  return is_wrappable_number(written->getType()) && !written->refersToBitField() &&
+  // A wrapper's operator binds a reference, and a constant member may have no definition.
+  bool may_lack_address = false;
+  for_each_node(written->isGLValue() ? written : nullptr, false, [&](const Stmt& node) {
+    const auto* member = dyn_cast<MemberExpr>(&node);
+    const VarDecl* variable =
+        member ? dyn_cast<VarDecl>(member->getMemberDecl()) : variable_of(dyn_cast<Expr>(&node));
+    may_lack_address |= variable && variable->isStaticDataMember() && !variable->getDefinition();
+  });
+  return !may_lack_address && is_wrappable_number(written->getType()) && !written->refersToBitField() &&
          !isa<InitListExpr>(written) && !written->getType().isVolatileQualified() &&
          !isa<GNUNullExpr>(written) && !written->refersToVectorElement();
 }

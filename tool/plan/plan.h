@@ -188,7 +188,7 @@ struct Node {
 
   std::optional<Loop> loop;
   std::set<BlockCopy> block_copies;
-  std::set<Array> arrays;
+  std::set<Array> arrays, header_arrays;  ///< Named after it, and in its bodies.
   std::vector<Visit> visits;
   std::map<std::pair<TokenRange, Entry>, std::unique_ptr<Node>> children;
 
@@ -226,6 +226,13 @@ struct Edit {
   bool replaces = false;
 };
 
+/// Text to put at an offset, where there is no token of the parser's to hang it on.
+struct Insertion {
+  unsigned file, offset;
+  std::string text;
+  auto operator<=>(const Insertion&) const = default;
+};
+
 struct Plan {
   std::map<TokenRange, Root> roots;
   Callees callees;
@@ -235,6 +242,7 @@ struct Plan {
   std::set<TokenRange> setjmp_calls;
   std::set<TokenRange> purity_attributes;  ///< `pure` and `const`, which a function that counts cannot keep.
   std::vector<Edit> wrapper_edits;         ///< For --wrap=all, outermost first.
+  std::set<Insertion> insertions;
   std::vector<std::string> warnings;
   std::vector<Advice> advice;
 };

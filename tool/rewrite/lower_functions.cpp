@@ -57,6 +57,7 @@ Probes Lowering::run() && {
     if (!watched.contains(range)) root(each);
   remaining_branches();
   probes_.edits.insert(probes_.edits.end(), plan_.wrapper_edits.begin(), plan_.wrapper_edits.end());
+  probes_.insertions.insert(probes_.insertions.end(), plan_.insertions.begin(), plan_.insertions.end());
   return std::move(probes_);
 }
 

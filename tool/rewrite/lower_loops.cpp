@@ -76,6 +76,7 @@ Lowering::Flow Lowering::loop_body(const Node& node, unsigned index, const std::
   const std::string trip = traced_trip(index);
   const Flow at_end = body(*inner, &trips,
                            std::exchange(task_probe_, "") + (element ? "" : trip) + first_probes +
+                               name_arrays(node.header_arrays) +
                                (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
   const bool has_inner_loop = node.loop->nests_perfectly && next_loop < table_.table().loops.size();
   table_.loop(index).trips = trips;

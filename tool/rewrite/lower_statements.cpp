@@ -182,7 +182,7 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
     probes_.edits[edit].before = probes;
     if (node.spawns_tasks) add_edit(node.range, "{ " + spawn(node), " }");
   }
-  name_arrays(node, edit);
+  if (!node.arrays.empty()) probes_.edits[edit].after += " " + name_arrays(node.arrays);
   if (node.kind == Kind::Continue && !loops_.empty()) {
     OpenLoop& open = loops_.back();
     if (open.kernels > 0 && open.continues_of_kernels != none)
@@ -195,7 +195,10 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
 
   if (node.kind == Kind::Once) loops_.emplace_back();
   for (const auto& [key, child] : node.children)
-    if (child->entry == Entry::Body && !node.loop) body(*child, nullptr, std::exchange(task_probe_, ""));
+    if (child->entry == Entry::Body && !node.loop)
+      body(*child, nullptr,
+           std::exchange(task_probe_, "") +
+               (child->entered || child->kind == Kind::SwitchBlock ? "" : name_arrays(node.header_arrays)));
   if (node.kind == Kind::Once) loops_.pop_back();
   return node.leaves || node.entered || source_.has_conditional(node.range) ? Flow{} : flow;
 }
@@ -230,14 +233,16 @@ void Lowering::expression(const Node& node) {
   probes_.edits[edit].after = ")";
 }
 
-void Lowering::name_arrays(const Node& node, std::size_t edit) {
-  for (const Array& array : node.arrays) {
+std::string Lowering::name_arrays(const std::set<Array>& arrays) {
+  std::string probes;
+  for (const Array& array : arrays) {
     std::string probe = array.is_static ? "static_local" : array.jumped_over ? "passed_array" : "local_array";
     probe += "(" + std::to_string(table_.add_array(array)) + ", ";
     if (array.is_static) probe += std::to_string(table_.add_counter()) + ", ";
-    probes_.edits[edit].after += " __opcount_" + probe + array.name + ");";
+    probes += "__opcount_" + probe + array.name + "); ";
     has_passed_arrays_ |= array.jumped_over && !array.is_static;
   }
+  return probes;
 }
 
 }  // namespace opcount

@@ -17,12 +17,6 @@
 
 namespace opcount {
 
-/// Text to put at an offset, where there is no token of the parser's to hang it on.
-struct Insertion {
-  unsigned file, offset;
-  std::string text;
-};
-
 struct Probes {
   std::vector<Edit> edits;
   std::vector<Insertion> insertions;
@@ -80,7 +74,7 @@ class Lowering {
   unsigned new_counter(const Node& node, std::string& probes);
   std::string declare_branches(const Node& node, unsigned own);
   std::string step_of(const Node& node, unsigned counter);
-  void name_arrays(const Node& node, std::size_t edit);
+  std::string name_arrays(const std::set<Array>& arrays);
   bool has_own_counts(const Node& node) const;
   bool has_hits(const Node& node) const;
   std::size_t add_edit(TokenRange range, std::string before = "", std::string after = "",

@@ -19,7 +19,7 @@ std::string string_list(const std::string& name, const std::vector<std::string>&
 /// Whether the user's compiler took no `#if` branch that Clang skipped.
 std::string definition_of_read_all(const Source& source, TableBuilder& table) {
   std::string text =
-      "__OPCOUNT_INLINE int __opcount_read_all(void) {\n  return !__opcount_may_be_preempted\n";
+      "__OPCOUNT_INLINE __opcount_u64 __opcount_read_all(void) {\n  return !__opcount_may_be_preempted\n";
   for (unsigned index = 0; table.has_callees && index < source.files.size(); ++index) {
     const std::vector<Directive>& directives = source.files[index].directives;
     for (unsigned branch = 0; source.files[index].instrumented && branch < directives.size(); ++branch)

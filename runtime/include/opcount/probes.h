@@ -109,11 +109,13 @@ struct __opcount_tally {
 __OPCOUNT_PROBE int __opcount_add_tally(struct __opcount_tally* __tally) {
   return __OPCOUNT_AT_RUN_TIME(__opcount_add(__tally->__n, __tally->__steps));
 }
+/* A call, since GCC lets no loop with `order(concurrent)` name a thread's variable. */
+__OPCOUNT_INLINE __opcount_u64 __opcount_steps_of(unsigned __n) { return __opcount_bank[__n]; }
 /* Knowing that it starts from 0, GCC would move the addition back into the branch. The last counter is 0. */
 #ifdef __clang__
 #define __OPCOUNT_ZERO 0
 #else
-#define __OPCOUNT_ZERO __OPCOUNT_AT_RUN_TIME(0 + (__opcount_u64)__opcount_bank[__OPCOUNT_COUNTERS])
+#define __OPCOUNT_ZERO __OPCOUNT_AT_RUN_TIME(__opcount_steps_of(__OPCOUNT_COUNTERS))
 #endif
 #define __opcount_branch(__n)                  \
   struct __opcount_tally __opcount_tally_##__n \
@@ -238,7 +240,6 @@ struct __opcount_watcher {
   unsigned __n, __share;
   __opcount_u64 __before;
 };
-__OPCOUNT_INLINE __opcount_u64 __opcount_steps_of(unsigned __n) { return __opcount_bank[__n]; }
 __OPCOUNT_PROBE int __opcount_end_watch(struct __opcount_watcher* __watcher) {
   return __OPCOUNT_AT_RUN_TIME(
       __opcount_add(__watcher->__share, __opcount_steps_of(__watcher->__n) - __watcher->__before));

@@ -109,7 +109,7 @@ __OPCOUNT_PROBE __T __opcount_swept(__T&& __result) {
 #define __opcount_read_all __OPCOUNT_JOIN(__opcount_read_all_, __OPCOUNT_TAG)
 #endif
 /* Defined at the end of the unit. */
-__OPCOUNT_INLINE int __opcount_read_all(void);
+__OPCOUNT_INLINE __opcount_u64 __opcount_read_all(void);
 
 __OPCOUNT_INLINE int __opcount_set_offer(enum __opcount_offers __offer) {
   const enum __opcount_offers __earlier = __opcount_offered;
