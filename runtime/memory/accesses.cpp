@@ -2,6 +2,7 @@
 
 __thread __opcount_phases __opcount_phase;
 __thread __opcount_offers __opcount_offered;
+__thread __opcount_bits __opcount_offer_note, __opcount_bits_of_callee;
 
 namespace opcount::runtime {
 namespace {

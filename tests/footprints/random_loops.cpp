@@ -71,9 +71,11 @@ class Writer {
     is_parallel_ = one_in(5);
     indices_ = {"n"};
     has_long_loop_ = false;
-    const Text nest = is_parallel_ ? team_loop() : loop(between(1, 3));
-    return "// opcount: kernel " + name + "\n[[gnu::noinline]] void " + name +
-           "(double* p, const int* q, int n, const View& v) {\n" +
+    const Text forall = "forall_of_" + name;
+    const Text nest = is_parallel_ ? team_loop() : one_in(4) ? lambdas_under(forall) : loop(between(1, 3));
+    return "template <class F> void " + forall + "(long end, F f) { for (long i = 0; i < end; ++i) f(" +
+           any({"i", "i", "end - i"}) + "); }\n// opcount: kernel " + name + "\n[[gnu::noinline]] void " +
+           name + "(double* p, const int* q, int n, const View& v) {\n" +
            R"(  [[maybe_unused]] int outer = 0, moved = 0;
   [[maybe_unused]] double sum = 0;
   [[maybe_unused]] Adder adder{p, 0};
@@ -137,7 +139,7 @@ class Writer {
     const Text at = index();
     if (one_in(5))
       return "block(p, " + at + ", " + any({"n", "2", "n", "int(" + indices_.back() + " % 3)"}) + ");";
-    if (is_parallel_) return any({"by_value(" + at + ");", "adder(" + at + ");"});
+    if (is_parallel_ || is_in_lambda_) return any({"by_value(" + at + ");", "adder(" + at + ");"});
     return any({"by_value(" + at + ");", "by_name(" + at + ");", "drifting(" + at + ");",
                 "adder(" + at + ");", "adder.count(" + at + ");", "bump(p, " + at + ", q[" + index() + "]);",
                 "forward(by_value, " + at + ");", "scale(p, " + at + ");",
@@ -155,8 +157,12 @@ class Writer {
       return "if (" + condition() + ") " + block(0, is_in_team_loop, 2) +
              (one_in(2) ? "else " + block(0, is_in_team_loop, 2) : "");
     if (kind == 13)
-      return "if (" + condition() + ") " + (is_in_team_loop || !one_in(4) ? "continue" : "break") + ";\n";
-    if (kind == 14 && !is_parallel_)
+      return "if (" + condition() + ") " +
+             (is_in_lambda_                   ? "return"
+              : is_in_team_loop || !one_in(4) ? "continue"
+                                              : "break") +
+             ";\n";
+    if (kind == 14 && !is_parallel_ && !is_in_lambda_)
       return any({"moved = (moved + 1) % 5;", "bound = 2 + q[9] % 2;", "++ints[7];"}) + "\n";
     return element() + " = 1;\n";
   }
@@ -190,6 +196,8 @@ class Writer {
          "const Point " + name + " = points[" + at + "];\npoints[" + index() + "] += halved(" + name + ");\n",
          "double " + name + "[2] = {p[" + at + "]};\nsum += " + name + "[n % 2];\n",
          "double* " + name + " = p + (" + at + ");\n" + name + "[2] = 1;\n",
+         "const long " + name + " = " + at + ";\n{\nconst long n = " + name +
+             ";\np[n] = 1;\n}\np[n + 300] = 1;\n",
          "Point& " + name + " = points[" + at + "];\nif (" + condition() + ") " + name + ".x = " + name +
              ".y;\n"});
   }
@@ -257,6 +265,24 @@ class Writer {
            (one_in(2) ? statement(depth - 1, false) : "") + "}\nsum += " + from + " + *" + to + ";\n}\n";
   }
 
+  /// They share one template, as the kernels of a portability layer do.
+  Text lambdas_under(const Text& forall) {
+    Text text;
+    has_long_loop_ = is_in_lambda_ = true;
+    for (long left = between(1, 3); left > 0; --left) {
+      indices_.push_back(long_index_ = new_name());
+      text += forall + "(" + any({"n", "70", "2048", "4200"}) + ", " + any({"[&]", "[=, &sum]"}) + "(long " +
+              long_index_ + ") {\n";
+      text += "sum += p[" + long_index_ + "] > 1;\nif (" + condition() + ") " + element() + " = 1;\n";
+      text +=
+          (one_in(5) ? "for (int i = 0; i < n; ++i) if (q[i] > 4) p[i + 300] = 1;\n" : block(0, false, 2)) +
+          "});\n";
+      indices_.pop_back();
+    }
+    is_in_lambda_ = false;
+    return text;
+  }
+
   Text team_loop() {
     const bool collapses = one_in(3), shares = one_in(2);
     const Text clauses = Text(collapses ? " collapse(2)" : "") +
@@ -276,7 +302,7 @@ class Writer {
   std::vector<Text> indices_;  ///< In scope; none is negative.
   Text long_index_;
   unsigned names_ = 0;
-  bool is_parallel_ = false, has_long_loop_ = false, uses_outer_ = false;
+  bool is_parallel_ = false, is_in_lambda_ = false, has_long_loop_ = false, uses_outer_ = false;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ class Shortcuts : public testing::Test, public Workspace {
   /// The counts, less what differs from run to run, and the program's output.
   nlohmann::json counted(const std::string& options, const std::string& compiler) const {
     must("count-instrument cc --strict " + options + " -- " + compiler +
-         " -std=c++17 -fopenmp -Wall -Werror -Wno-div-by-zero main.cpp");
+         " -std=c++17 -fopenmp -Wall -Werror -Wno-div-by-zero -Wno-array-bounds main.cpp");
     const std::string output = must("OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./a.out");
     nlohmann::json counts = nlohmann::json::parse(read("counts.json"));
     for (nlohmann::json& kernel : counts.at("kernels")) {

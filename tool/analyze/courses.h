@@ -20,7 +20,7 @@ struct SweptLoop {
   const clang::Stmt& loop;
   const clang::FunctionDecl& function;
   const Variables& per_thread;
-  bool is_openmp, is_launch;
+  bool is_openmp, is_launch, may_run_in_strips;
   const Patterns& patterns;
 };
 

@@ -4,6 +4,7 @@
 #include "analyze/loop_role.h"
 #include "analyze/self_sampling.h"
 #include "analyze/thread_variables.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "opcount/abi.h"
 
@@ -40,6 +41,7 @@ class Finder : LoopHeaders {
         loop_(swept.loop),
         patterns_(swept.patterns),
         is_launch_(swept.is_launch),
+        may_run_in_strips_(swept.may_run_in_strips),
         callees_(callees) {}
 
   Sweeps run() && {
@@ -48,7 +50,9 @@ class Finder : LoopHeaders {
     found_.bumps = found_bumps_;
     // A loop in strips evaluates its test elsewhere, and computes its variable from the trip.
     const auto* counted = dyn_cast<ForStmt>(&loop_);
-    may_flag_ = counted && found_.bumps.empty() && variables_.begin()->second == Course::Affine &&
+    may_flag_ = may_run_in_strips_ && counted &&
+                !holds<ForStmt, CXXForRangeStmt, OMPExecutableDirective>(counted->getBody()) &&
+                found_.bumps.empty() && variables_.begin()->second == Course::Affine &&
                 !effects_.of(counted->getCond()).counts && !effects_.of(counted->getInc()).counts;
     add_loop(loop_);
     found_.calls_accessors = has_met_accessor_;
@@ -89,6 +93,8 @@ class Finder : LoopHeaders {
   void add_statement(const Stmt& statement, Target target) {
     if (isa<Expr, DeclStmt, ReturnStmt>(statement)) add_full_expression(&statement, target);
     if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) add_locals(*declarations, target);
+    if (isa<CompoundStmt>(statement) && (!target.regular || !shares_a_name(statement)))
+      add_block(&statement, target);
     const auto* branch = dyn_cast<IfStmt>(&statement);
     if (branch && !branch->isConstexpr() && !branch->isConsteval() && !branch->getInit() &&
         !branch->getConditionVariable()) {
@@ -100,6 +106,17 @@ class Finder : LoopHeaders {
     if (const auto* inner = dyn_cast<ForStmt>(&statement); inner && !callee_)
       add_header(*inner, *target.regular);
     add_inner_loop(&statement);
+  }
+
+  /// In a copy, the locals of a block outlive it.
+  bool shares_a_name(const Stmt& block) const {
+    const TokenRange own = unit_.range_of(block),
+                     all = unit_.statement_range(callee_ ? *callee_->function->getBody() : loop_);
+    llvm::StringSet<> names;
+    for (const VarDecl* variable : declared_in(&block)) names.insert(variable->getName());
+    for (unsigned token = all.first; !names.empty() && token <= all.last; ++token)
+      if (!own.contains(token) && names.contains(unit_.source.text_of(token))) return true;
+    return false;
   }
 
   void add_full_expression(const Stmt* code, Target target) {
@@ -187,12 +204,12 @@ class Finder : LoopHeaders {
     return range && (found == patterns_.expressions.end() || !found->second.expansion);
   }
 
-  bool may_flag() const { return may_flag_ && depth_ == 1 && !callee_; }
+  bool may_flag() const { return may_flag_ && conditional_; }
 
   void add_sample(std::set<TokenRange> Regular::* kind, TokenRange range, Course course, Target target) {
     if (!has_own_text(range) || course > target.limit) return;
     found_.may_wrap |= course == Course::Wrapping;
-    Regular& regular = target.regular ? *target.regular : found_.conditional[range];
+    Regular& regular = target.regular ? *target.regular : (*conditional_)[range];
     (regular.*kind).insert(range);
     if (!target.regular) regular.locals.insert(visible_locals_.begin(), visible_locals_.end());
   }
@@ -247,30 +264,49 @@ class Finder : LoopHeaders {
     const bool runs_loop = effects_.of(*function).runs_loop;
     std::optional<Entered> callee = is_launch_ || !runs_loop ? enter(call) : std::nullopt;
     if (!callee) return;
+    const bool is_flagging = may_flag_ && !callee_;
     const Uses uses(function->getBody(), unit_, accessors_);
     callee->uses = &uses;
     const llvm::SaveAndRestore entered(callee_, &*callee);
     for (auto& [parameter, binding] : callee->bindings) binding = kept_by_callee(*parameter, binding);
     for (const VarDecl* variable : declared_in(function->getBody())) forget(*variable);
     Callee inside{{}, {}, *result};
-    const llvm::SaveAndRestore loops(callee_loops_, &inside.loops);
-    add_block(function->getBody(), {&inside.regular});
-    if (!inside.has_samples()) return;
+    if (is_flagging) inside.conditional.emplace();
+    add_body_of_callee(*function, inside);
+    // A lambda that is not asked would end the sweeps of all the others under the same forall.
+    const bool has_conditional = inside.conditional && !inside.conditional->empty();
+    if (!inside.has_samples() && !has_conditional && !isLambdaCallOperator(function)) return;
 
-    Callee& common = callees_.try_emplace(unit_.range_of(*function->getBody()), inside).first->second;
+    const TokenRange body = unit_.range_of(*function->getBody()), range = unit_.range_of(call);
+    Callee& common = callees_.try_emplace(body, inside).first->second;
     // The inner loop has had its turn, and an outer one must not take from it what only that can sweep.
     if (depth_ > 1 && !inside.has_samples_of(common)) return;
     common.keep_common(inside);
-    regular.callee_calls.insert(unit_.range_of(call));
+    regular.callee_calls.insert(range);
     found_.calls_loops |= runs_loop;
+    if (!is_flagging) return;
+    found_.flagging_calls[range].locals.insert(visible_locals_.begin(), visible_locals_.end());
+    found_.flagging_callees.insert(body);
+  }
+
+  void add_body_of_callee(const FunctionDecl& function, Callee& inside) {
+    // Another loop in strips, run on the same trip, would overwrite the flags.
+    const Effects trip = inside.conditional ? effects_.of(body_of(loop_)) : Effects{};
+    const bool may_store_flags = inside.conditional && !trip.runs_loop && !trip.unknown && !trip.leaves;
+    const llvm::SaveAndRestore<Conditional*> conditional(conditional_,
+                                                         may_store_flags ? &*inside.conditional : nullptr);
+    const llvm::SaveAndRestore locals(visible_locals_, {});
+    const llvm::SaveAndRestore loops(callee_loops_, &inside.loops);
+    add_block(function.getBody(), {&inside.regular});
   }
 
   const Stmt& loop_;
   const Patterns& patterns_;
-  const bool is_launch_;
+  const bool is_launch_, may_run_in_strips_;
   Callees& callees_;
   Sweeps found_;
   Sweeps* callee_loops_ = nullptr;
+  Conditional* conditional_ = &found_.conditional;  ///< Null in a callee that cannot flag.
   const CallExpr* sole_call_ = nullptr;
   std::vector<TokenRange> visible_locals_;
   unsigned depth_ = 0;

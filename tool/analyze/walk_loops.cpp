@@ -267,14 +267,15 @@ void Walker::merge_sweeps(Loop& info, const Stmt& loop, const OMPLoopBasedDirect
             : Variables{};
     const bool is_launch =
         llvm::is_contained({LoopRole::Launch, LoopRole::Team, LoopRole::Shared}, info.role);
+    // The threads of a GPU, run on the CPU, take turns in mid-loop and would share their flags.
+    const bool may_run_in_strips = unit_.options.pass == Options::Pass::Plain && !directive &&
+                                   !info.index.empty() && info.variables.size() == 1;
     if (per_thread)
-      found = find_sweeps({loop, *owner_, *per_thread, directive != nullptr, is_launch, patterns_}, unit_,
-                          effects_, plan_.callees);
+      found = find_sweeps(
+          {loop, *owner_, *per_thread, directive != nullptr, is_launch, may_run_in_strips, patterns_}, unit_,
+          effects_, plan_.callees);
   }
-  // The threads of a GPU, run on the CPU, take turns in mid-loop and would share their flags.
-  if (unit_.options.pass != Options::Pass::Plain || !info.counts_in_locals || info.index.empty() ||
-      info.variables.size() != 1)
-    found.conditional.clear();
+  if (!info.counts_in_locals) found.conditional.clear();
   if (is_first)
     info.sweeps = std::move(found);
   else

@@ -34,6 +34,8 @@ void Sweeps::keep_common(const Sweeps& other) {
   if (bumps != other.bumps) *this = {};
   keep_common_entries(bodies, other.bodies);
   keep_common_entries(conditional, other.conditional);
+  keep_common_entries(flagging_calls, other.flagging_calls);
+  flagging_callees.insert(other.flagging_callees.begin(), other.flagging_callees.end());
   condition.keep_common(other.condition);
   may_wrap |= other.may_wrap;
   calls_accessors |= other.calls_accessors;
@@ -54,6 +56,8 @@ bool Callee::has_samples_of(const Callee& other) const {
 void Callee::keep_common(const Callee& other) {
   regular.keep_common(other.regular);
   loops.keep_common(other.loops);
+  if (!conditional) conditional = other.conditional;
+  if (other.conditional) keep_common_entries(*conditional, *other.conditional);
 }
 
 }  // namespace opcount

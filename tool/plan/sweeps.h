@@ -1,6 +1,7 @@
 // The accesses that need no probe inside their loop, since they are affine in it.
 #pragma once
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ struct Regular {
   void keep_common(const Regular& other);
 };
 
+/// What is made only on some trips: one access or call each, by its tokens.
+using Conditional = std::map<TokenRange, Regular>;
+
 /// A step that is written in a loop's body or test, such as the `p++` of `*p++ = 0`.
 struct Bump {
   TokenRange range;
@@ -36,8 +40,10 @@ struct Sweeps {
   /// Made on every trip, and affine in all the loops on the way there. By the header of this loop, or of one
   /// inside it whose trips are always the same.
   std::map<TokenRange, Regular> bodies;
-  Regular condition;                          ///< The same on every trip.
-  std::map<TokenRange, Regular> conditional;  ///< Made on some trips: one access or call each, by its tokens.
+  Regular condition;  ///< The same on every trip.
+  Conditional conditional;
+  Conditional flagging_calls;  ///< Made on every trip, to callees that may flag their conditional accesses.
+  std::set<TokenRange> flagging_callees;  ///< Their bodies, in any instantiation.
   std::vector<Bump> bumps;
   bool may_wrap = false;         ///< An index is affine only modulo 2^32.
   bool calls_accessors = false;  ///< A copy may.
@@ -52,6 +58,8 @@ struct Callee {
   Regular regular;     ///< In every call that asks.
   Sweeps loops;        ///< The bodies of those whose trips are the same in each call.
   std::string result;  ///< What it returns when it only samples.
+
+  std::optional<Conditional> conditional = {};  ///< In every call that can come from a loop in strips.
 
   bool has_samples() const;
   bool has_samples_of(const Callee& other) const;

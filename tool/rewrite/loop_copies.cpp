@@ -53,9 +53,10 @@ std::string LoopCopies::sample(const Sample& sample, const std::string& probe,
     if (sample.range.contains(bump.range)) unbumped.push_back({bump.range, bump.variable, "", false, true});
   const std::string code =
       sample.kind == Kind::Element ? "__opcount_each" : speller_.copy(sample.range, unbumped);
-  return (sample.kind == Kind::AccessorCall ? "__opcount_sample_accessor("
-          : sample.kind == Kind::CalleeCall ? "__opcount_sample_call("
-                                            : probe + std::to_string(sample.site) + ", ") +
+  return (sample.kind == Kind::AccessorCall   ? "__opcount_sample_accessor("
+          : sample.kind == Kind::CalleeCall   ? "__opcount_sample_call("
+          : sample.kind == Kind::FlaggingCall ? "__opcount_sample_bit("
+                                              : probe + std::to_string(sample.site) + ", ") +
          code + "); ";
 }
 
@@ -163,6 +164,12 @@ std::string LoopCopies::of_trips(const Loop& loop) const {
 std::string LoopCopies::of_flagged(const Loop& loop, unsigned bit, const Samples& samples) const {
   return call_of("each_flagged", bit) + " { __opcount_go_to_trip(" + loop.variables.front().name + "); " +
          of_statements(loop.sweeps.conditional.at(samples.front().range), samples) + "} ";
+}
+
+std::string LoopCopies::of_flagging_call(const Loop& loop) const {
+  const auto& [call, regular] = *loop.sweeps.flagging_calls.begin();
+  return "__opcount_each_bit_of_callee() __opcount_each_flagged(__opcount_bit) { __opcount_go_to_trip(" +
+         loop.variables.front().name + "); " + of_statements(regular, {{Kind::FlaggingCall, call}}) + "} ";
 }
 
 }  // namespace opcount

@@ -9,7 +9,7 @@
 namespace opcount {
 
 struct Sample {
-  enum class Kind { Access, Element, AccessorCall, CalleeCall };
+  enum class Kind { Access, Element, AccessorCall, CalleeCall, FlaggingCall };
 
   Kind kind;
   TokenRange range;
@@ -38,6 +38,8 @@ class LoopCopies {
   std::string of_trips(const Loop& loop) const;
   /// Goes after each strip, for one conditional access or call.
   std::string of_flagged(const Loop& loop, unsigned bit, const Samples& samples) const;
+  /// Goes after each strip, for the conditional accesses of the loop's callee.
+  std::string of_flagging_call(const Loop& loop) const;
   /// The samples with the locals that they need, in their order in the source.
   std::string of_statements(const Regular& regular, const Samples& samples, bool sweeps_rows = false,
                             std::span<const Bump> bumps = {}) const;

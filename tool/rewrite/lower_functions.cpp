@@ -71,6 +71,7 @@ void Lowering::root(const Root& root) {
   const std::size_t sites_before = table_.table().sites.size();
   const auto callee = plan_.callees.find(root.node.range);
   callee_ = may_force_inlining_ && callee != plan_.callees.end() ? &callee->second : nullptr;
+  if (callee_ && stores_flags(root.node.range)) callee_flags_ = {&*callee_->conditional};
   const std::size_t opening = probes_.edits.size();
   body(root.node, &root_counters_[root.node.range]);
   if (callee_) sample_callee(root, opening);

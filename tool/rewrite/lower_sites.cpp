@@ -106,14 +106,16 @@ void Lowering::uniform_access(const Node& node, TokenRange range, const Access& 
   if (const Sample sample{Sample::Kind::Access, range, site}; is_whole_object(access)) {
     const bool is_offered = offer_to_caller(sample);
     if (sweep(sample)) return;
-    if (const unsigned bit = flag(sample); bit != none) {
+    const unsigned bit = flag(sample);
+    if (bit != none) {
       add_edit(range, "__opcount_flagged(" + std::to_string(bit) + ", ", ")", /*is_statement=*/false);
-      return;
+      if (!callee_flags_.conditional) return;
     }
     if (is_offered)
       number = "__opcount_unless_swept(" + number + ")";
     else if (is_in_swept_code() && !in_accessor_)
       number = call_of("irregular", site);
+    if (bit != none) number = "__opcount_unless_flagged(" + number + ")";
   }
   const std::string bytes =
       number + ", " + std::to_string(access.offset) + ", " + std::to_string(access.size) + ", ";

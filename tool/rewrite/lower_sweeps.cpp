@@ -114,7 +114,10 @@ void Lowering::sweep_calls() {
   if (callee_) add_calls(callee_->loops);
   for (const Sample& call : calls_of(all)) {
     const bool is_offered = offer_to_caller(call);
-    if (sweep(call))
+    const bool is_swept = sweep(call);
+    if (is_swept && is_flagging(call))
+      add_edit(call.range, "(__opcount_begin_flagged_call(), ", ")", /*is_statement=*/false);
+    else if (is_swept)
       swept_call(call, "1");
     else if (is_offered)
       swept_call(call, "__opcount_is_swept");
@@ -143,11 +146,13 @@ void Lowering::sample_callee(const Root& root, std::size_t opening) {
     swept_call(call, "__opcount_is_swept");
     callee_samples_.push_back(call);
   }
-  probes_.edits[opening].after =
-      " __opcount_take_offer(); if (!__opcount_is_sampled) {" + probes_.edits[opening].after;
+  std::string first_probes = " __opcount_take_offer(); if (!__opcount_is_sampled) {";
+  const std::string of_bits = close_flags_of_callee(first_probes);
+  probes_.edits[opening].after = first_probes + probes_.edits[opening].after;
   std::string samples = copies_.of_statements(callee_->regular, std::exchange(callee_samples_, {}));
   for (const auto& [header, nest] : std::exchange(callee_nests_, {}))
     samples += copies_.of_callees_nest(nest, callee_->regular);
+  if (!of_bits.empty()) samples = of_bits + "{ " + samples + "} ";
   if (!callee_->result.empty()) samples += "return " + callee_->result + "; ";
   const unsigned brace = root.node.range.last;
   add_edit({brace, brace}, "} else { " + samples + "} ", "", /*is_statement=*/false);

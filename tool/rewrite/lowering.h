@@ -44,6 +44,12 @@ class Lowering {
     std::vector<unsigned> launches;  ///< Their outermost loops.
   };
 
+  /// The conditional accesses of a loop in strips, or of its callee.
+  struct Flags {
+    const Conditional* conditional = nullptr;  ///< Null where they keep their probes.
+    std::vector<Samples> by_bit = {};
+  };
+
   struct OpenLoop {
     const Loop* loop = nullptr;  ///< Null for `do { } while (0)`.
     bool is_in_launch = false;   ///< Its body certainly is, if a rep is open.
@@ -56,7 +62,7 @@ class Lowering {
     std::map<TokenRange, Nest> nests = {};  ///< What it marks, by the header of the innermost loop.
     Samples condition = {};
     std::optional<std::size_t> strip_edit = {};  ///< Around its body, if it runs in strips.
-    std::vector<Samples> flagged = {};           ///< By bit.
+    Flags flags = {};
   };
 
   // lower_functions.cpp
@@ -98,8 +104,13 @@ class Lowering {
   // lower_strips.cpp
   void open_strips(const Node& node);
   unsigned flag(const Sample& sample);
+  void flag_accessor_calls(const Conditional& conditional, const std::string& when);
   /// Returns what goes before the loop.
   std::string close_strips();
+  bool is_flagging(const Sample& call) const;
+  bool stores_flags(TokenRange callee) const;
+  /// Returns the tests with which the callee's sampling branch begins; `opening` gets its first probe.
+  std::string close_flags_of_callee(std::string& opening);
 
   // lower_sweeps.cpp
   /// False if no open loop can mark it.
@@ -160,6 +171,7 @@ class Lowering {
   const Callee* callee_ = nullptr;           ///< If the current function samples itself,
   Samples callee_samples_;                   ///< what it has to sample,
   std::map<TokenRange, Nest> callee_nests_;  ///< and in its loops.
+  Flags callee_flags_;
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
 };

@@ -60,8 +60,18 @@ enum __opcount_phases { __opcount_live, __opcount_counting_only, __opcount_idle,
 extern __thread enum __opcount_phases __opcount_phase __attribute__((__tls_model__("initial-exec")));
 
 /* What a loop asks of the function that it is about to call, which takes the offer as it begins. */
-enum __opcount_offers { __opcount_no_offer, __opcount_run_swept, __opcount_sample_and_return };
+enum __opcount_offers {
+  __opcount_no_offer,
+  __opcount_run_swept,
+  __opcount_run_flagged,
+  __opcount_sample_and_return,
+  __opcount_sample_flagged
+};
 extern __thread enum __opcount_offers __opcount_offered __attribute__((__tls_model__("initial-exec")));
+/* For flags: the trip within its strip, or the bit to sample. The callee answers with the number of its bits.
+ */
+extern __thread __opcount_bits __opcount_offer_note __attribute__((__tls_model__("initial-exec"))),
+    __opcount_bits_of_callee __attribute__((__tls_model__("initial-exec")));
 
 /* A step of a counter flags the slot of its chunk, so that the end of a rep looks at few counters. */
 enum { __opcount_chunk = 32, __opcount_slots = 256 };

@@ -119,8 +119,8 @@ __OPCOUNT_INLINE int __opcount_set_offer(enum __opcount_offers __offer) {
 #define __opcount_take_offer()                      \
   int __opcount_offer __attribute__((__unused__)) = \
       __OPCOUNT_AT_RUN_TIME(__opcount_set_offer(__opcount_no_offer))
-#define __opcount_is_sampled (__opcount_offer == __opcount_sample_and_return)
-#define __opcount_is_swept (__opcount_offer == __opcount_run_swept)
+#define __opcount_is_sampled (__opcount_offer >= __opcount_sample_and_return)
+#define __opcount_is_swept (__opcount_offer != __opcount_no_offer)
 #define __opcount_unless_swept(__site) (__opcount_is_swept ? __opcount_none : __site)
 #define __opcount_inner_nest(__depth) \
   __opcount_nest(__depth, 2);         \
