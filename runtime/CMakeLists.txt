@@ -4,7 +4,7 @@ add_library(opcount_table STATIC table/table.cpp table/ptx_program.cpp)
 target_include_directories(opcount_table PUBLIC . include)
 target_link_libraries(opcount_table PRIVATE nlohmann_json::nlohmann_json)
 
-file(GLOB sources CONFIGURE_DEPENDS counters/*.cpp kernels/*.cpp memory/*.cpp output/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS base/*.cpp counters/*.cpp shadow/*.cpp scopes/*.cpp process/*.cpp output/*.cpp)
 add_library(opcount SHARED ${sources})
 target_link_libraries(opcount PRIVATE opcount_table nlohmann_json::nlohmann_json)
 set_target_properties(opcount PROPERTIES CXX_VISIBILITY_PRESET hidden SOVERSION 1

@@ -25,21 +25,22 @@ void Work::add(const Work& each, std::uint64_t times) {
   bytes_stored += each.bytes_stored * times;
 }
 
-Unit::Unit(const __opcount_unit* code, unsigned index) : code_(code), index_(index) {
-  if (!code) table_.emplace();
-}
+Unit::Unit(const __opcount_unit* code, unsigned index) : code_(code), index_(index), is_parsed_(!code) {}
 
 void Unit::unload() {
-  if (!table_) saved_text_ = joined(code_->__table);
+  if (!is_parsed_) saved_text_ = joined(code_->__table);
   code_ = nullptr;
 }
 
 Table& Unit::parse_table() {
-  Table& table =
-      table_.emplace(table_from_text(code_ ? joined(code_->__table) : std::exchange(saved_text_, {})));
-  loops.resize(table.loops.size());
-  for (const Table::Row& row : table.rows) weigh(row);
-  return table;
+  const Lock lock;
+  if (is_parsed_) return table_;
+  table_ = table_from_text(code_ ? joined(code_->__table) : std::exchange(saved_text_, {}));
+  loops = std::vector<LoopRecord>(table_.loops.size());
+  kernels = std::vector<std::atomic<Kernel*>>(table_.kernels.size());
+  for (const Table::Row& row : table_.rows) weigh(row);
+  is_parsed_ = true;
+  return table_;
 }
 
 Line Unit::line_at(unsigned place) {
@@ -53,5 +54,15 @@ void Unit::add_row(const Table::Row& row) {
 }
 
 void Unit::weigh(const Table::Row& row) { grown_at(work_, row.counter).add(row.quantity, row.amount); }
+
+Unit& Units::add(const __opcount_unit* code) {
+  Unit& unit = *all.emplace_back(std::make_unique<Unit>(code, all.size()));
+  for (unsigned first = 0; code && first < code->__counters; first += __opcount_chunk) {
+    auto& list = chunks[(code->__first_slot + first / __opcount_chunk) % __opcount_slots];
+    list = new Chunk{unit.index(), first, list};
+  }
+  count = all.size();
+  return unit;
+}
 
 }  // namespace opcount::runtime

@@ -1,13 +1,15 @@
 // One instrumented unit, and the counts that its threads have handed in. It outlives its shared library.
 #pragma once
+#include <array>
+#include <atomic>
 #include <compare>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "memory/measure.h"
+#include "base/lock.h"
 #include "opcount/abi.h"
 #include "table/table.h"
 
@@ -37,12 +39,12 @@ T& grown_at(std::vector<T>& counts, std::size_t position) {
 
 struct LoopRecord {
   std::uint64_t launches = 0;
-  bool ran_as_steps = false;
-  Measurer measurer;
+  std::atomic<bool> ran_as_steps = false;
 };
 
 struct Kernel;
 
+/// Members need the lock unless they say otherwise.
 class Unit {
  public:
   /// Without `code`, the table starts empty and grows by `add_row`: the wrapper types count there.
@@ -53,8 +55,8 @@ class Unit {
   unsigned index() const { return index_; }
   void unload();
 
-  /// Parsed on first use, since most units of a large program never run.
-  Table& table() { return table_ ? *table_ : parse_table(); }
+  /// Parsed on first use, since most units of a large program never run. Needs no lock.
+  Table& table() { return is_parsed_.load(std::memory_order_acquire) ? table_ : parse_table(); }
   Line line_at(unsigned place);
   const Work& work_of(unsigned counter) {
     table();
@@ -64,8 +66,8 @@ class Unit {
 
   std::vector<std::uint64_t> totals;  ///< By counter; empty while all are zero.
   std::vector<LoopRecord> loops;
-  std::vector<Kernel*> kernels;          ///< By mark; null until its first rep.
-  std::vector<unsigned> closed_kernels;  ///< By counter: 1 + the mark of the one that holds it, or 0.
+  std::vector<std::atomic<Kernel*>> kernels;  ///< By mark; null until its first rep.
+  std::vector<unsigned> closed_kernels;       ///< By counter: 1 + the mark of the one that holds it, or 0.
   std::set<unsigned> taken_branches;
 
  private:
@@ -75,9 +77,28 @@ class Unit {
   const __opcount_unit* code_;
   unsigned index_;
   std::string saved_text_;
-  std::optional<Table> table_;
+  Table table_;
+  std::atomic<bool> is_parsed_;
   std::vector<Work> work_;
 };
+
+/// The counters of a unit that flag one slot of `__opcount_dirty`.
+struct Chunk {
+  unsigned unit, first;
+  const Chunk* next;
+};
+
+/// All that were ever loaded, after the wrappers' own. Only the atomics may be read without the lock.
+struct Units {
+  Units() { add(nullptr); }
+  Unit& add(const __opcount_unit* code);
+  Unit& of_wrappers() { return *all.front(); }
+
+  std::vector<std::unique_ptr<Unit>> all;
+  static inline constinit std::atomic<std::size_t> count = 0;
+  static inline constinit std::array<std::atomic<const Chunk*>, __opcount_slots> chunks{};
+};
+inline Units& units() { return immortal<Units>(); }
 
 /// A library's constructor can reach a unit before that unit's own has run, through an inline function.
 inline Unit& unit_of(const __opcount_unit* code) {

@@ -10,7 +10,7 @@
 #include <map>
 #include <utility>
 
-#include "cuda/readings.h"
+#include "gpu/readings.h"
 #include "opcount/trace_abi.h"
 #include "output/lifecycle.h"
 

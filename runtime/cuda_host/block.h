@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "memory/footprint.h"
+#include "base/address.h"
 #include "opcount/cuda/abi.h"
 
 namespace opcount::runtime {

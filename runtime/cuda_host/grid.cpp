@@ -6,11 +6,11 @@
 #include <mutex>
 #include <span>
 
-#include "counters/process.h"
-#include "cuda/launch.h"
-#include "cuda/readings.h"
 #include "cuda_host/block.h"
+#include "gpu/launch.h"
+#include "gpu/readings.h"
 #include "opcount/trace_abi.h"
+#include "process/process.h"
 
 using namespace opcount::runtime;
 
@@ -62,15 +62,7 @@ std::vector<Range> shared_memory() {
     return 0;
   };
   dl_iterate_phdr(add_locals, &ranges);
-  // A page of a footprint is checked against one range, so the blocks of neighbouring libraries must be one.
-  constexpr Address padding = 256;
-  std::ranges::sort(ranges, {}, &Range::begin);
-  std::vector<Range> joined;
-  for (const Range& range : ranges) {
-    if (joined.empty() || range.begin > joined.back().end + padding) joined.push_back(range);
-    joined.back().end = range.end;
-  }
-  return joined;
+  return ranges;
 }
 
 /// While it lives, local and shared memory are in no footprint.
@@ -78,28 +70,28 @@ class PrivateMemory {
  public:
   PrivateMemory() {
     trace_as(__opcount_shared_memory);
-    std::vector<Range> all = shared_;
-    all.push_back(block.stacks());
-    hide(std::move(all));
+    const Lock lock;
+    hidden_.push_back(std::make_shared<Stack>(block.stacks()));
+    for (const Range range : shared_) hidden_.push_back(std::make_shared<Stack>(range));
+    for (const auto& each : hidden_) stacks().add(each);
+    ScopeTree::has_passing_stacks = true;
   }
   ~PrivateMemory() {
-    hide({});
     trace_as(__opcount_global_memory);
+    const Lock lock;
+    for (const auto& each : hidden_) stacks().remove(*each);
+    ScopeTree::has_passing_stacks = false;
   }
   PrivateMemory(const PrivateMemory&) = delete;
   PrivateMemory& operator=(const PrivateMemory&) = delete;
 
  private:
-  static void hide(std::vector<Range> ranges) {
-    Entry entry;
-    entry.thread().hand_over_bytes();
-    process().gpu_private = std::move(ranges);
-  }
   void trace_as(unsigned kind) const {
     for (const Range range : shared_) __opcount_trace_gpu_memory(kind, range.begin, range.end - range.begin);
   }
 
   const std::vector<Range> shared_ = shared_memory();
+  Stacks::List hidden_;
 };
 
 void run_blocks(const GpuShape& shape) {

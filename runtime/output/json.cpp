@@ -80,18 +80,19 @@ Json files(const Snapshot& snapshot) {
   return list;
 }
 
-Json kernel(const std::string& name, const Snapshot::KernelSummary& summary, bool footprints) {
+Json kernel(const std::string& name, const Snapshot::KernelSummary& summary, const Snapshot& snapshot) {
   const Kernel& figures = *summary.figures;
   Json entry = at(figures.line, {{"name", name}});
   entry.update({{"reps", figures.reps}, {"launches", figures.launches}, {"iterations", figures.iterations}});
   entry["nanoseconds"] = figures.nanoseconds;
   entry = with_counts(std::move(entry), summary.counts);
-  if (footprints) {
+  if (snapshot.footprints) {
     entry["by_launch"] = footprint(figures.by_launch);
     entry["by_rep"] = footprint(figures.by_rep);
-    entry["lines"] = list_of(summary.lines, [](const Line& line, const FootprintSize& size) {
-      return at(line, {{"by_rep", footprint(size)}});
-    });
+    if (snapshot.has_lines)
+      entry["lines"] = list_of(summary.lines, [](const Line& line, const FootprintSize& size) {
+        return at(line, {{"by_rep", footprint(size)}});
+      });
     entry["arrays"] = list_of(summary.arrays, [](const Snapshot::Array& array, const FootprintSize& size) {
       const char* kind = array_kinds[static_cast<unsigned>(array.kind)];
       return at(array.line, {{"name", array.name}, {"kind", kind}, {"by_rep", footprint(size)}});
@@ -143,7 +144,8 @@ std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<
   Json top = {{"format", "opcount"},
               {"version", 1},
               {"level", trace::is_on()        ? "trace"
-                        : snapshot.footprints ? "memory"
+                        : snapshot.has_lines  ? "memory"
+                        : snapshot.footprints ? "bytes"
                                               : "ops"},
               {"complete", complete}};
   if (rank) top["rank"] = *rank;
@@ -156,7 +158,7 @@ std::string to_json_text(const Snapshot& snapshot, bool complete, std::optional<
     return with_counts(std::move(entry), counts);
   });
   top["kernels"] = list_of(snapshot.kernels, [&](const std::string& name, const auto& summary) {
-    return kernel(name, summary, snapshot.footprints);
+    return kernel(name, summary, snapshot);
   });
   top["loops"] = list_of(snapshot.loops, loop);
   if (snapshot.footprints) top["allocations"] = allocations(snapshot.allocations);

@@ -7,12 +7,13 @@
 
 #include <cstdlib>
 
+#include "base/destination.h"
 #include "hooks/hooks.h"
 #include "opcount/events.h"
-#include "output/destination.h"
-#include "output/events.h"
+#include "output/abi_versions.h"
 #include "output/json.h"
 #include "output/signals.h"
+#include "scopes/events.h"
 #include "trace/hooks.h"
 
 namespace opcount::runtime {
@@ -22,7 +23,7 @@ struct Run {
   pid_t pid = 0;
   bool forked = false;
   bool exiting = false;
-  bool has_ops_units = false;
+  bool has_ops_units = false, has_bytes_units = false;
 };
 
 Run& run() {
@@ -46,13 +47,13 @@ class JsonWriter : public Logger {
 [[gnu::constructor]] void start() {
   run().pid = getpid();
   Entry().thread();
-  pthread_atfork([] { process().mutex.lock(); }, [] { process().mutex.unlock(); },
+  pthread_atfork([] { Lock::hold(); }, [] { Lock::release(); },
                  [] {
                    run().pid = getpid();
                    run().forked = true;
                    process().start_from_zero();
                    reset_loggers_after_fork();
-                   process().mutex.unlock();
+                   Lock::release();
                  });
   std::at_quick_exit(__opcount_save);
   watch_signals();
@@ -73,13 +74,16 @@ void read_notices(const __opcount_unit& code) {
       case Notice::Pattern: all.kernel_patterns.try_emplace(text, false); break;
       case Notice::MatchedPattern: all.kernel_patterns[text] = true; break;
       case Notice::Warning: all.warnings.insert(text); break;
-      case Notice::Cuda: all.has_cuda = true; break;
-      case Notice::Footprints: all.footprints = true; break;
-      case Notice::NoFootprints: run().has_ops_units = true; break;
+      case Notice::Cuda: Process::has_cuda = true; break;
+      case Notice::OpsLevel: run().has_ops_units = true; break;
+      case Notice::BytesLevel: run().has_bytes_units = ScopeTree::has_footprints = true; break;
+      case Notice::MemoryLevel: all.has_lines = ScopeTree::has_footprints = true; break;
     }
   }
-  if (run().has_ops_units && all.footprints)
+  if (run().has_ops_units && ScopeTree::has_footprints)
     all.warnings.insert("some units were instrumented at --level=ops; their accesses are in no footprint");
+  if (run().has_bytes_units && all.has_lines)
+    all.warnings.insert("some units were instrumented at --level=bytes; their lines have no footprints");
 }
 
 bool is_in_executable(const void* address) {
@@ -98,16 +102,19 @@ void write_final_counts(bool complete) {
   Entry entry;
   entry.thread();
   Process& all = process();
-  all.freeze();
-  trace::save(complete);
-  all.team_frames.clear();
-  all.spawns.clear();
-  for (Thread& thread : all.threads) {
-    thread.follow({});
-    thread.frames_set_aside.clear();
-    thread.hand_over_counts();
+  {
+    const Freeze frozen = all.freeze();
+    trace::save(complete);
+    all.team_frames.clear();
+    all.spawns.clear();
+    all.frames_of_latest_team.clear();
+    for (Thread& thread : all.threads) {
+      thread.follow({});
+      thread.frames_set_aside.clear();
+      thread.take_counts();
+    }
+    for (Thread& thread : all.threads) thread.settle();
   }
-  all.thaw();
   raise_run_ended(take_snapshot(all), complete);
 }
 
@@ -118,14 +125,11 @@ using namespace opcount::runtime;
 void __opcount_save() { write_final_counts(!is_handling_signal()); }
 
 void __opcount_load(__opcount_unit* code) {
+  require_own_abi(*code);
   Entry entry;
   if (code->__state) return;
   Process& all = process();
-  code->__state = all.units.emplace_back(std::make_unique<Unit>(code, all.units.size())).get();
-  for (unsigned first = 0; first < code->__counters; first += __opcount_chunk)
-    all.chunks[(code->__first_slot + first / __opcount_chunk) % __opcount_slots].emplace_back(
-        all.units.size() - 1, first);
-  Process::unit_count = all.units.size();
+  code->__state = &units().add(code);
   all.find_openmp();
   read_notices(*code);
   raise_unit_loaded();
@@ -142,9 +146,11 @@ void __opcount_unload(__opcount_unit* code) {
   Entry entry;
   entry.thread();
   Process& all = process();
-  all.freeze();
-  for (Thread& thread : all.threads) thread.forget(unit_of(code));
-  all.thaw();
+  const Freeze frozen = all.freeze();
+  for (Thread& thread : all.threads) {
+    thread.take_counts();
+    thread.banks.forget(unit_of(code));
+  }
   unit_of(code).unload();
   all.find_openmp();
 }
@@ -156,5 +162,7 @@ void __opcount_took_branch(__opcount_unit* code, unsigned branch) {
 
 void __opcount_use_wrappers() {
   const Entry entry;
-  if (!run().has_ops_units) process().footprints = true;
+  if (run().has_ops_units) return;
+  ScopeTree::has_footprints = true;
+  process().has_lines |= !run().has_bytes_units;
 }

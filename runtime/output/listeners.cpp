@@ -1,8 +1,8 @@
 // The program's own loggers and snapshots, through the C interface in <opcount/events.h>.
 #include "opcount/events.h"
 
-#include "output/events.h"
 #include "output/snapshot.h"
+#include "scopes/events.h"
 
 namespace opcount::runtime {
 namespace {
@@ -79,10 +79,10 @@ void __opcount_snapshot(__opcount_listener function, void* context) {
   Requests requests;
   {
     const Entry entry;
-    gather_counts();
-    totals.counts = totals_so_far(process());
+    process().gather_counts();
+    totals.counts = totals_so_far();
     requests = requests_so_far(process());
-    for (const auto& [name, kernel] : process().kernels) kernels.push_back(figures_so_far(process(), name));
+    for (const auto& [name, kernel] : opcount::runtime::kernels()) kernels.push_back(figures_so_far(name));
   }
   const Listener listener(function, context);
   for (const Figures& kernel : kernels) listener.send(__opcount_kernel_so_far, kernel);

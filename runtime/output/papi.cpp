@@ -6,8 +6,8 @@
 #include <functional>
 
 #include "opcount/events.h"
-#include "output/events.h"
 #include "output/snapshot.h"
+#include "scopes/events.h"
 
 namespace opcount::runtime {
 namespace {
@@ -24,7 +24,7 @@ using Reading = std::function<std::uint64_t()>;
 long long read_event(void* reading) {
   Entry entry;
   entry.thread();
-  gather_counts();
+  process().gather_counts();
   return static_cast<long long>((*static_cast<Reading*>(reading))());
 }
 
@@ -42,7 +42,7 @@ class PapiLogger : public Logger {
     const std::lock_guard lock(mutex_);
     {
       const Entry entry;
-      for (const auto& units = process().units; units_seen_ < units.size(); ++units_seen_) {
+      for (const auto& units = runtime::units().all; units_seen_ < units.size(); ++units_seen_) {
         const Table& table = units[units_seen_]->table();
         for (const Table::Kernel& kernel : table.kernels) kernels_.insert(kernel.name);
         for (const Table::Row& row : table.rows)
@@ -50,7 +50,7 @@ class PapiLogger : public Logger {
       }
     }
     // PAPI holds its own lock while it reads an event, so ours is not held here.
-    offer_counts("", [] { return totals_so_far(process()); });
+    offer_counts("", [] { return totals_so_far(); });
     offer("allocations", [] { return requests_so_far(process()).count; });
     offer("allocated_bytes", [] { return requests_so_far(process()).bytes; });
     for (const std::string& kernel : kernels_) offer_kernel(kernel);
@@ -81,7 +81,7 @@ class PapiLogger : public Logger {
 
   void offer_kernel(const std::string& name) {
     const std::string prefix = name + "::";
-    const auto figures = [name] { return figures_so_far(process(), name); };
+    const auto figures = [name] { return figures_so_far(name); };
     offer_counts(prefix, [=] { return figures().counts; });
     offer(prefix + "reps", [=] { return figures().reps; });
     offer(prefix + "launches", [=] { return figures().launches; });

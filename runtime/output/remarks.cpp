@@ -96,8 +96,8 @@ void add_wide_arithmetic(const std::string& kernel, Unit& unit, const Counters& 
 
 }  // namespace
 
-void add_remarks(Process& all, Snapshot& snapshot) {
-  for (const auto& unit : all.units) {
+void add_remarks(Snapshot& snapshot) {
+  for (const auto& unit : units().all) {
     if (unit->totals.empty()) continue;
     add_digests(unit->table(), snapshot);
     add_extents(unit->table(), snapshot);
@@ -110,8 +110,8 @@ void add_remarks(Process& all, Snapshot& snapshot) {
     for (std::size_t index = 0; index < kernel.figures->counters.size(); ++index) {
       const Counters& counters = kernel.figures->counters[index];
       if (counters.empty()) continue;
-      add_advice(name, all.units[index]->table(), counters, snapshot);
-      if (is_narrow) add_wide_arithmetic(name, *all.units[index], counters, snapshot);
+      add_advice(name, units().all[index]->table(), counters, snapshot);
+      if (is_narrow) add_wide_arithmetic(name, *units().all[index], counters, snapshot);
     }
   }
 }

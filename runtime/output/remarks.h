@@ -5,6 +5,6 @@
 namespace opcount::runtime {
 
 /// Once the snapshot has its lines and kernels. Also notes each source's digest.
-void add_remarks(Process& all, Snapshot& snapshot);
+void add_remarks(Snapshot& snapshot);
 
 }  // namespace opcount::runtime

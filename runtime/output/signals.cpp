@@ -4,10 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <csignal>
 
-#include "counters/process.h"
+#include "base/lock.h"
 #include "hooks/hooks.h"
 #include "output/lifecycle.h"
 

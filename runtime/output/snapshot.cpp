@@ -31,18 +31,19 @@ class Builder {
   explicit Builder(Process& all) : all_(all) {}
 
   Snapshot build() && {
-    snapshot_.footprints = all_.footprints;
+    snapshot_.footprints = ScopeTree::has_footprints;
+    snapshot_.has_lines = all_.has_lines;
     // The wrappers' unit comes last, so that its lines find their functions.
-    for (auto unit = all_.units.rbegin(); unit != all_.units.rend(); ++unit)
+    for (auto unit = units().all.rbegin(); unit != units().all.rend(); ++unit)
       if (!(*unit)->totals.empty()) add_unit(**unit);
-    for (const auto& [name, kernel] : all_.kernels) add_kernel(name, kernel);
+    for (const auto& [name, kernel] : kernels()) add_kernel(name, kernel);
     for (const auto& [owner, requests] : all_.allocations) {
       Requests& sum = snapshot_.allocations[array_of(owner).line];
       sum.count += requests.count;
       sum.bytes += requests.bytes;
     }
     add_warnings();
-    add_remarks(all_, snapshot_);
+    add_remarks(snapshot_);
     return std::move(snapshot_);
   }
 
@@ -100,7 +101,7 @@ class Builder {
     for (std::size_t index = 0; index < kernel.counters.size(); ++index) {
       const Counters& counters = kernel.counters[index];
       if (counters.empty()) continue;
-      Unit& unit = *all_.units[index];
+      Unit& unit = *units().all[index];
       add_work(summary.counts, unit, counters);
       for_each_gap(all_, unit, counters, [&](const Table::Gap& gap, std::uint64_t hits) {
         if (!gap.reason.empty()) summary.uncounted[{unit.line_at(gap.place), gap.reason}] += hits;
@@ -109,7 +110,7 @@ class Builder {
       });
     }
     for (const auto& [line, size] : kernel.lines)
-      if (size.touched != 0) summary.lines[all_.line_of(line)] += size;
+      if (size.touched != 0) summary.lines[planes().line_of(line)] += size;
     for (const auto& [owner, size] : kernel.arrays) summary.arrays[array_of(owner)] += size;
     if (kernel.launches == 0 && !hidden_loops.empty()) {
       std::string note = "no launch was seen, as its loop is in code that is not instrumented; try";
@@ -133,9 +134,9 @@ class Builder {
 
 Snapshot take_snapshot(Process& all) { return Builder(all).build(); }
 
-Counts totals_so_far(Process& all) {
+Counts totals_so_far() {
   Counts counts;
-  for (const auto& unit : all.units) add_work(counts, *unit, unit->totals);
+  for (const auto& unit : units().all) add_work(counts, *unit, unit->totals);
   return counts;
 }
 
@@ -146,15 +147,15 @@ Requests requests_so_far(const Process& all) {
   return sum;
 }
 
-Figures figures_so_far(Process& all, const std::string& name) {
-  const auto found = all.kernels.find(name);
-  if (found == all.kernels.end()) return {name};
+Figures figures_so_far(const std::string& name) {
+  const auto found = kernels().find(name);
+  if (found == kernels().end()) return {name};
   const Kernel& kernel = found->second;
   Figures figures{
       name, kernel.line,      kernel.reps,  kernel.launches, kernel.iterations, kernel.nanoseconds,
       {},   kernel.by_launch, kernel.by_rep};
   for (std::size_t index = 0; index < kernel.counters.size(); ++index)
-    add_work(figures.counts, *all.units[index], kernel.counters[index]);
+    add_work(figures.counts, *units().all[index], kernel.counters[index]);
   return figures;
 }
 

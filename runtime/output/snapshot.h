@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "counters/process.h"
-#include "output/events.h"
+#include "process/process.h"
+#include "scopes/events.h"
 
 namespace opcount::runtime {
 
@@ -56,7 +56,7 @@ struct Snapshot {
     std::uint64_t operations = 0, bytes = 0;
   };
 
-  bool footprints = false;
+  bool footprints = false, has_lines = false;
   Counts totals;
   std::map<Line, Counts> lines;
   std::map<std::pair<Line, std::string>, Counts> functions;
@@ -76,9 +76,9 @@ struct Snapshot {
 Snapshot take_snapshot(Process& all);
 
 // Parts of a snapshot that are quick to take. They too need the process lock.
-Counts totals_so_far(Process& all);
+Counts totals_so_far();
 Requests requests_so_far(const Process& all);
 /// Zero for a kernel that has not run.
-Figures figures_so_far(Process& all, const std::string& kernel);
+Figures figures_so_far(const std::string& kernel);
 
 }  // namespace opcount::runtime

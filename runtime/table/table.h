@@ -16,6 +16,10 @@ inline constexpr unsigned none = ~0U;
 
 enum class AccessMode : unsigned { Read = 1, Write = 2, Update = Read | Write, Atomic = 4 };
 
+constexpr bool has(AccessMode mode, AccessMode part) {
+  return (static_cast<unsigned>(mode) & static_cast<unsigned>(part)) != 0;
+}
+
 enum class LoopRole : unsigned {
   Steps,      ///< Repeats launches.
   Launch,     ///< Opens a launch, unless one is open already.
@@ -32,8 +36,9 @@ enum class Notice : char {
   MatchedPattern = 'M',  ///< and one that did.
   Warning = 'W',
   Cuda = 'C',  ///< The unit may launch GPU kernels.
-  Footprints = 'F',
-  NoFootprints = 'N',
+  OpsLevel = 'N',
+  BytesLevel = 'B',
+  MemoryLevel = 'F',  ///< Or above.
 };
 
 struct Table {
@@ -72,6 +77,7 @@ struct Table {
     std::vector<unsigned> entries;  ///< Counters whose sum is the number of executions.
     unsigned trips = none;          ///< Counter of the body.
     unsigned iterations = none;     ///< Counter of the innermost body of the perfect nest.
+    unsigned team_runs = 0;         ///< How many of the unit's runs each thread of its team notes.
   };
   struct Kernel {
     std::string name;
@@ -83,7 +89,7 @@ struct Table {
     std::vector<unsigned> launches = {}, callee_counters = {};
   };
   struct Site {
-    unsigned place = 0;
+    unsigned place = 0;  ///< None where no footprint by line is wanted.
     AccessMode mode{};
   };
 

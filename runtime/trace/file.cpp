@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "output/destination.h"
+#include "base/destination.h"
 
 namespace opcount::trace {
 namespace {

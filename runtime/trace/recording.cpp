@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "output/destination.h"
+#include "base/destination.h"
+#include "scopes/observer.h"
 #include "trace/hooks.h"
 
 namespace opcount::trace {
@@ -41,6 +42,36 @@ Definition placed(Kind kind, std::string name, Unit& unit, unsigned place, std::
   return {kind, std::move(name), line.file, line.number, detail};
 }
 
+class Tracer : public Observer {
+  void entered_frame(const ScopeTree& thread) override { recording().enter(thread, thread.depth()); }
+  void leaving_frame(const ScopeTree& thread) override {
+    if (current) current->leave(thread);
+  }
+  void became_steps(const Launch& launch) override {
+    if (current) current->became_steps(launch);
+  }
+  void paused(const ScopeTree& thread) override { recording().pause(thread, 1); }
+  void resumed(const ScopeTree& thread) override { recording().pause(thread, -1); }
+  void thread_ended(const ScopeTree& thread) override {
+    if (current) current->forget(thread);
+  }
+  // The parent's other threads may have been copied in the middle of a change. Leak all that they used.
+  void forked(const ScopeTree* survivor) override {
+    current = nullptr;
+    own_timeline = nullptr;
+    program->forked = true;
+    for (std::size_t depth = 1; survivor && depth <= survivor->depth(); ++depth)
+      recording().enter(*survivor, depth);
+  }
+  void wrapper_accessed(unsigned position, std::uint64_t at, std::uint64_t size) override {
+    wrapper_access(position, at, size);
+  }
+  void wrapper_operated(unsigned position, Quantity quantity, unsigned kinds,
+                        const __opcount_u64* operands) override {
+    wrapper_operation(position, quantity, kinds, operands);
+  }
+};
+
 }  // namespace
 
 Recording& recording() {
@@ -55,31 +86,28 @@ Recording::Recording(bool forked)
     file_.define({Kind::Note, "only the reps that " + setting + " selects were recorded"});
 }
 
-Timeline& Recording::timeline_of(const Thread& thread) {
+Timeline& Recording::timeline_of(const ScopeTree& thread) {
   return timelines_.try_emplace(&thread, file_, thread.number).first->second;
 }
 
 Recording::Known Recording::meet(const Frame& frame) {
   if (frame.launch) {
-    Unit& unit = frame.launch->unit;
-    const unsigned loop = &frame.launch->loop() - unit.table().loops.data();
-    return {frame.launch, define_loop(unit, loop), ++launches_};
+    return {frame.launch, define_loop(frame.launch->unit, frame.launch->index), ++launches_};
   }
   const auto [entry, is_new] = kernels_.try_emplace(&frame.rep->kernel);
   KnownKernel& known = entry->second;
   if (is_new) {
-    const auto& [name, kernel] = *std::ranges::find_if(
-        process().kernels, [&](const auto& each) { return &each.second == &frame.rep->kernel; });
-    if (selection_.selects(name))
-      known.definition = file_.define({Kind::Kernel, name, kernel.line.file, kernel.line.number});
+    const Kernel& kernel = frame.rep->kernel;
+    if (selection_.selects(kernel.name))
+      known.definition = file_.define({Kind::Kernel, kernel.name, kernel.line.file, kernel.line.number});
   }
   const bool selected = selection_.reps.contains(++known.reps) && known.definition != none;
   has_reps_ |= selected;
   return {frame.rep, known.definition, selected ? known.reps : 0};
 }
 
-void Recording::enter(const Thread& thread, std::size_t depth) {
-  const Frame& frame = thread.frames()[depth - 1];
+void Recording::enter(const ScopeTree& thread, std::size_t depth) {
+  const Frame& frame = thread.scopes()[depth - 1];
   Timeline& timeline = timeline_of(thread);
   if (!file_.takes_events() || (frame.launch && timeline.open_frames.empty())) return;
   if (timeline.abandoned) return note("a thread that ran on after the trace was saved is missing from it");
@@ -104,11 +132,11 @@ void Recording::enter(const Thread& thread, std::size_t depth) {
   publish(timeline);
 }
 
-void Recording::leave(const Thread& thread) {
+void Recording::leave(const ScopeTree& thread) {
   Timeline& timeline = timeline_of(thread);
   if (timeline.abandoned || timeline.open_frames.empty()) return;
-  if (thread.frames().back().rep) layout_changed();
-  if (timeline.open_frames.back() == thread.frames().size()) end_frame(timeline);
+  if (thread.scopes().back().rep) layout_changed();
+  if (timeline.open_frames.back() == thread.depth()) end_frame(timeline);
 }
 
 void Recording::end_frame(Timeline& timeline) {
@@ -132,13 +160,13 @@ void Recording::became_steps(const Launch& launch) {
     file_.define({.kind = Kind::Steps, .detail = found->second.number});
 }
 
-void Recording::pause(const Thread& thread, int change) {
+void Recording::pause(const ScopeTree& thread, int change) {
   Timeline& timeline = timeline_of(thread);
   timeline.pauses += change;
   publish(timeline);
 }
 
-void Recording::forget(const Thread& thread) {
+void Recording::forget(const ScopeTree& thread) {
   const auto found = timelines_.find(&thread);
   if (found == timelines_.end()) return;
   if (!found->second.abandoned) found->second.flush();
@@ -153,7 +181,7 @@ void Recording::note(const std::string& text) {
 void Recording::save(bool complete) {
   for (auto& [thread, timeline] : timelines_) {
     if (timeline.abandoned) continue;
-    if (thread == this_thread)
+    if (thread == own_tree)
       while (!timeline.open_frames.empty()) end_frame(timeline);
     // Nothing may be put for a thread that could be in the middle of an event.
     timeline.abandoned = !timeline.open_frames.empty();
@@ -163,7 +191,7 @@ void Recording::save(bool complete) {
   const auto is_untraced = [](const auto& unit) {
     return unit->index() != 0 && !program->units.contains(unit.get());
   };
-  if (std::ranges::any_of(process().units, is_untraced))
+  if (std::ranges::any_of(units().all, is_untraced))
     note("some units were not instrumented at --level=trace; their accesses are not in the trace");
   if (!has_reps_ && !program->forked)
     note(kernels_.empty() ? "the trace is empty: it follows kernels, and none ran. Mark one with "
@@ -180,7 +208,7 @@ unsigned Recording::define_point(const __opcount_traced& traced, unsigned point)
 }
 
 unsigned Recording::define_wrapper_site(unsigned position) {
-  return define_site(process().wrapper_unit(), position, "");
+  return define_site(units().of_wrappers(), position, "");
 }
 
 unsigned Recording::define_site(Unit& unit, unsigned index, const char* label) {
@@ -197,7 +225,7 @@ unsigned Recording::define_operation(unsigned position, Quantity quantity) {
   if (!is_new) return entry->second;
   const std::string name =
       std::string(name_of(type_of(quantity))) + "." + std::string(name_of(op_of(quantity)));
-  return entry->second = file_.define(placed(Kind::Operation, name, process().wrapper_unit(), position, 0));
+  return entry->second = file_.define(placed(Kind::Operation, name, units().of_wrappers(), position, 0));
 }
 
 unsigned Recording::define_loop(Unit& unit, unsigned index) {
@@ -228,40 +256,6 @@ unsigned Recording::define_memory(Space space, const Owner& owner) {
 
 bool is_on() { return program != nullptr; }
 
-void entered_frame(const Thread& thread) {
-  if (program) recording().enter(thread, thread.frames().size());
-}
-
-void leaving_frame(const Thread& thread) {
-  if (current) current->leave(thread);
-}
-
-void became_steps(const Launch& launch) {
-  if (current) current->became_steps(launch);
-}
-
-void pause(const Thread& thread) {
-  if (program) recording().pause(thread, 1);
-}
-
-void resume(const Thread& thread) {
-  if (program) recording().pause(thread, -1);
-}
-
-void forget(const Thread& thread) {
-  if (current) current->forget(thread);
-}
-
-void start_from_zero() {
-  if (!program) return;
-  // The parent's other threads may have been copied in the middle of a change. Leak all that they used.
-  current = nullptr;
-  own_timeline = nullptr;
-  program->forked = true;
-  for (std::size_t depth = 1; this_thread && depth <= this_thread->frames().size(); ++depth)
-    recording().enter(*this_thread, depth);
-}
-
 void save(bool complete) {
   if (program) recording().save(complete);
 }
@@ -275,6 +269,7 @@ void __opcount_trace_unit(__opcount_traced* traced) {
   if (!program) {
     __atomic_store_n(&__opcount_reps_are_watched, 1, __ATOMIC_RELAXED);
     program = new Program;
+    observer = new Tracer;
   }
   program->units[&unit_of(traced->__unit)] = traced;
   traced->__first = std::exchange(program->points, program->points + traced->__points);

@@ -7,8 +7,8 @@
 #include <memory>
 #include <unordered_map>
 
-#include "counters/process.h"
 #include "opcount/trace_abi.h"
+#include "process/process.h"
 #include "trace/selection.h"
 #include "trace/stream.h"
 
@@ -35,12 +35,12 @@ class Recording {
  public:
   explicit Recording(bool forked);
 
-  Timeline& timeline_of(const runtime::Thread& thread);
-  void enter(const runtime::Thread& thread, std::size_t depth);
-  void leave(const runtime::Thread& thread);
+  Timeline& timeline_of(const runtime::ScopeTree& thread);
+  void enter(const runtime::ScopeTree& thread, std::size_t depth);
+  void leave(const runtime::ScopeTree& thread);
   void became_steps(const runtime::Launch& launch);
-  void pause(const runtime::Thread& thread, int change);
-  void forget(const runtime::Thread& thread);
+  void pause(const runtime::ScopeTree& thread, int change);
+  void forget(const runtime::ScopeTree& thread);
   void save(bool complete);
 
   unsigned define_point(const __opcount_traced& traced, unsigned point);
@@ -71,7 +71,7 @@ class Recording {
   const Selection selection_;
   File file_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::map<const runtime::Thread*, Timeline> timelines_;
+  std::map<const runtime::ScopeTree*, Timeline> timelines_;
   std::unordered_map<const void*, Known> frames_;
   std::size_t frames_before_sweep_ = 0;
   std::uint64_t launches_ = 0;
@@ -84,6 +84,10 @@ class Recording {
 
 /// Made on first use, and never destroyed.
 Recording& recording();
+
+/// Without the lock: what a wrapper type did, by its position in the wrappers' unit.
+void wrapper_access(unsigned position, std::uint64_t at, std::uint64_t size);
+void wrapper_operation(unsigned position, Quantity quantity, unsigned kinds, const __opcount_u64* operands);
 
 /// The calling thread's, once a probe has asked for it.
 extern constinit thread_local Timeline* own_timeline __attribute__((tls_model("initial-exec")));

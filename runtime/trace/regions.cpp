@@ -42,8 +42,8 @@ Array array_of(Space space, const Block& block) {
           block.range.end - block.range.begin};
 }
 
-Array array_around(Neighbourhood& near, const Thread& thread) {
-  const Block block = process().blocks.around(near.address);
+Array array_around(Neighbourhood& near, const ScopeTree& thread) {
+  const Block block = blocks().around(near.address);
   const bool is_owned = block.owner.kind != Owner::Kind::Other;
   near.is_in(block.range);
 
@@ -57,12 +57,11 @@ Array array_around(Neighbourhood& near, const Thread& thread) {
   }
 
   for (const Thread& each : process().threads) {
-    if (!near.is_in(each.stack)) continue;
-    const auto frames = thread.frames() | std::views::reverse;
-    const auto innermost = std::ranges::find_if(frames, [](const Frame& frame) { return !!frame.rep; });
-    if (innermost == frames.end()) return array_of(Space::Stack, {});
-    for (const Block& array : innermost->rep->local_arrays)
-      if (near.is_in(array.range)) return array_of(Space::Local, array);
+    if (!near.is_in(each.stack->range)) continue;
+    LocalArrays arrays;
+    if (thread.rep()) each.stack->find_arrays(each.stack->range, thread.nesting(), arrays);
+    for (const LocalArray& array : arrays)
+      if (near.is_in(array.block.range)) return array_of(Space::Local, array.block);
     return array_of(Space::Stack, {});
   }
   if (!is_owned) return array_of(Space::Other, {});
@@ -71,7 +70,7 @@ Array array_around(Neighbourhood& near, const Thread& thread) {
 
 }  // namespace
 
-Region region_around(Address address, const Thread& thread) {
+Region region_around(Address address, const ScopeTree& thread) {
   Neighbourhood near{address};
   const Array array = array_around(near, thread);
   return {near.range.begin, near.range.end - near.range.begin, layout_version, array};

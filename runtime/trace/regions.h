@@ -5,6 +5,6 @@
 namespace opcount::trace {
 
 /// The widest region around `address`, as the thread's innermost rep sees it. Needs the process lock.
-Region region_around(runtime::Address address, const runtime::Thread& thread);
+Region region_around(runtime::Address address, const runtime::ScopeTree& thread);
 
 }  // namespace opcount::trace

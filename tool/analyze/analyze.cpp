@@ -1,8 +1,8 @@
 #include "analyze/analyze.h"
 
-#include "analyze/advice.h"
-#include "analyze/cuda_library.h"
-#include "analyze/walker.h"
+#include "analyze/advice/advice.h"
+#include "analyze/count/walker.h"
+#include "analyze/effects/cuda_library.h"
 
 namespace opcount {
 
@@ -136,6 +136,15 @@ class Finder : public DynamicRecursiveASTVisitor {
   llvm::DenseSet<const void*> seen_;
 };
 
+void drop_shortcuts_of_mixed_accesses(const Node& node, Shortcuts& shortcuts) {
+  for (const Visit& visit : node.visits)
+    for (const auto& [key, access] : visit.accesses)
+      if (shortcuts.of(key) && (&visit == &node.visits.front() ? !node.is_uniform(key, access)
+                                                               : !node.visits.front().accesses.contains(key)))
+        shortcuts.drop(key);
+  for (const auto& [key, child] : node.children) drop_shortcuts_of_mixed_accesses(*child, shortcuts);
+}
+
 }  // namespace
 
 Plan analyze(const ParsedUnit& parsed, const Options& options) {
@@ -144,9 +153,12 @@ Plan analyze(const ParsedUnit& parsed, const Options& options) {
   EffectAnalysis effects(unit, patterns);
   Plan plan;
   plan.warnings = patterns.warnings;
-  const Analysis analysis{unit, patterns, effects, plan};
+  EscapeAnalysis escapes(unit);
+  YoungObjects young(unit, patterns, effects, escapes);
+  const Analysis analysis{unit, patterns, effects, escapes, young, plan};
   Finder finder(analysis);
   finder.TraverseAST(unit.context);
+  for (auto& [body, root] : plan.roots) drop_shortcuts_of_mixed_accesses(root.node, root.shortcuts);
   plan.advice = finder.adviser.advice();
   return plan;
 }

@@ -1,6 +1,6 @@
 #include "analyze/types.h"
 
-#include "analyze/cuda_library.h"
+#include "analyze/effects/cuda_library.h"
 #include "analyze/unit.h"
 
 namespace opcount {

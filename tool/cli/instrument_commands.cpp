@@ -33,11 +33,13 @@ void add_choice(CLI::App& command, const std::string& name, Value& target,
 
 std::shared_ptr<Options> add_counting_options(CLI::App& command) {
   auto options = std::make_shared<Options>();
-  add_choice(
-      command, "--level", options->level,
-      {{"ops", Options::Level::Ops}, {"memory", Options::Level::Memory}, {"trace", Options::Level::Trace}},
-      "ops: operations only. memory (the default): also footprints and allocations. "
-      "trace: also a timeline of events");
+  add_choice(command, "--level", options->level,
+             {{"ops", Options::Level::Ops},
+              {"bytes", Options::Level::Bytes},
+              {"memory", Options::Level::Memory},
+              {"trace", Options::Level::Trace}},
+             "ops: operations only. bytes: also footprints and allocations. memory (the default): also "
+             "footprints by line. trace: also a timeline of events");
   add_choice(command, "--wrap", options->wrap,
              {{"needed", Options::Wrap::Needed}, {"all", Options::Wrap::All}},
              "all: retype scalar and pointer locals to opcount::Scalar and opcount::Ptr");

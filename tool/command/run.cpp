@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/rank.h"
 #include "command/cuda_line.h"
 #include "command/cuda_toolkit.h"
 #include "command/installation.h"
@@ -13,7 +14,6 @@
 #include "command/uncounted_inputs.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "output/rank.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/files.h"

@@ -19,6 +19,16 @@ namespace {
 
 using Use = std::function<void(const ParsedUnit&)>;
 
+bool has_strict_aliasing(const CompileCommand& command, const Source& source) {
+  bool is_strict = true;
+  for (const std::string& flag : command.flags)
+    if (flag.ends_with("strict-aliasing") && flag.starts_with("-f")) is_strict = flag == "-fstrict-aliasing";
+  // A pragma or an attribute of GCC's.
+  return is_strict && llvm::none_of(source.files, [](const SourceFile& file) {
+           return file.instrumented && llvm::StringRef(file.text).contains("no-strict-aliasing\"");
+         });
+}
+
 class Action : public clang::ASTFrontendAction {
  public:
   Action(const CompileCommand& command, const Options& options, const Use& use)
@@ -41,7 +51,9 @@ class Action : public clang::ASTFrontendAction {
     if (compiler.getDiagnostics().hasErrorOccurred()) return;
     // Clang's own frames are not built to be unwound.
     try {
-      use_({recorder_->finish(), recorder_->tokens(), compiler.getASTContext()});
+      Source& source = recorder_->finish();
+      source.has_strict_aliasing = has_strict_aliasing(command_, source);
+      use_({source, recorder_->tokens(), compiler.getASTContext()});
     } catch (...) {
       failure = std::current_exception();
     }

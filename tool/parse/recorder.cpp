@@ -148,7 +148,7 @@ void Recorder::add_token(const clang::Token& token) {
        location.isMacroID() || (is_pragma && text[begin] == '_')});
 }
 
-const Source& Recorder::finish() {
+Source& Recorder::finish() {
   preprocessor_.setTokenWatcher(nullptr);
   for (std::size_t file = 0; file < source_.files.size(); ++file) {
     if (source_.files[file].can_be_copied &&

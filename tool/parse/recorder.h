@@ -14,7 +14,7 @@ class Recorder : public clang::PPCallbacks, clang::CommentHandler {
   Recorder(clang::Preprocessor& preprocessor, const CompileCommand& command, const Options& options);
 
   /// Call once, after parsing.
-  const Source& finish();
+  Source& finish();
   const TokenIndex& tokens() const { return index_; }
 
  private:

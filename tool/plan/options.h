@@ -6,7 +6,7 @@
 namespace opcount {
 
 struct Options {
-  enum class Level { Ops, Memory, Trace };
+  enum class Level { Ops, Bytes, Memory, Trace };
   enum class Wrap { Needed, All };
   enum class Cuda { Device, Host };
   /// What is being instrumented: C or C++, CUDA for the CPU, or what one of nvcc's two passes sees.
@@ -17,11 +17,13 @@ struct Options {
   Cuda cuda = Cuda::Device;
   Pass pass = Pass::Plain;
   std::vector<std::string> kernels, steps, includes, excludes;
-  bool sweeps = true;  ///< Mark affine accesses as ranges, outside their loop.
+  bool sweeps = true;  ///< Take every shortcut. The name is that of the flag.
 
   bool footprints() const { return level != Level::Ops; }
+  bool footprints_by_line() const { return level >= Level::Memory; }
   /// Every access must then be probed where it happens, those without a footprint too.
   bool traces() const { return level == Level::Trace; }
+  bool shortens_accesses() const { return sweeps && footprints() && !traces() && wrap == Wrap::Needed; }
 
   /// `paths` are the names of one file: as it was found, and with its links resolved.
   bool instruments(const std::vector<std::string>& paths, bool is_system) const;

@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include <algorithm>
+
 namespace opcount {
 
 Node& Node::child(TokenRange at, Entry how) {
@@ -16,6 +18,13 @@ Node* Node::child_by(Entry how) const {
   for (const auto& [key, node] : children)
     if (node->entry == how) return node.get();
   return nullptr;
+}
+
+bool Node::is_uniform(AccessKey key, const Access& access) const {
+  return std::ranges::all_of(visits, [&](const Visit& visit) {
+    const auto found = visit.accesses.find(key);
+    return found != visit.accesses.end() && found->second == access;
+  });
 }
 
 }  // namespace opcount

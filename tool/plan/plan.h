@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "plan/advice.h"
+#include "plan/shortcuts.h"
 #include "plan/source.h"
-#include "plan/sweeps.h"
 #include "table/table.h"
 
 namespace opcount {
@@ -52,10 +52,16 @@ struct Access {
     Element,     ///< The declaration of a range-for's variable.
   };
 
+  /// Of a member of a union, which must go on aliasing the others.
+  enum class Aliasing { None, Scalar, Record };
+
   Form form{};
   AccessMode mode{};
   Where where;
   std::uint64_t offset = 0, size = 0;  ///< Not for a whole object.
+  std::uint64_t alignment = 0;         ///< Only as it is.
+  Aliasing aliasing = Aliasing::None;
+  bool keeps_text = false;  ///< It must stay outside any statement expression.
 
   bool is_of_pointee() const { return form == Form::Pointer || form == Form::Arrow || form == Form::Member; }
   auto operator<=>(const Access&) const = default;
@@ -76,13 +82,6 @@ struct Feature {
 /// A type as template_probes.h sees it, roughly and in detail; none where that could differ or fail.
 struct TypeKey {
   unsigned rough = none, detail = none;
-};
-
-/// A pointer that is itself loaded from memory has two probes around the same tokens.
-struct AccessKey {
-  TokenRange range;
-  bool is_of_pointee = false;
-  auto operator<=>(const AccessKey&) const = default;
 };
 
 struct Visit {
@@ -119,18 +118,17 @@ struct Loop {
   Form form{};
   LoopRole role = LoopRole::Launch;
   Where where;
-  TokenRange header;                 ///< From `for` or `while` to `)`.
-  TokenRange init, condition, step;  ///< Of a `for`; `init` has its semicolon.
-  TokenRange element, container;     ///< Of a range-for: on either side of its colon.
-  bool init_declares = false;
-  std::vector<Variable> variables;   ///< Those that its step changes.
-  std::string index;                 ///< The variable, if it is an integer that the body can name.
-  bool guarded = true;               ///< False where a scope cannot be put around it.
-  bool body_escapes = false;         ///< A trip may end other than by reaching the end or `continue`.
+  TokenRange header;                ///< From `for` or `while` to `)`.
+  std::vector<Variable> variables;  ///< Those that its step changes.
+  std::string index;                ///< The variable, if it is an integer that the body can name.
+  bool guarded = true;              ///< False where a scope cannot be put around it.
+  bool body_escapes = false;        ///< A trip may end other than by reaching the end or `continue`.
+  bool holds_loop = false;
   bool nests_perfectly = false;      ///< Its body is just another loop.
   bool claims_independence = false;  ///< A pragma lets the compiler ignore dependences.
   bool counts_in_locals = true;      ///< It is innermost and must end, so its counts can wait until then.
-  Sweeps sweeps;
+  bool knows_calls = true;           ///< In every instantiation;
+  std::vector<std::vector<LoopCall>> calls;  ///< and those of each.
 
   // OpenMP allows no probe in a header, so a copy of it runs before the loop where that is needed.
   bool is_canonical = false;
@@ -194,6 +192,8 @@ struct Node {
 
   Node& child(TokenRange at, Entry how);
   Node* child_by(Entry how) const;
+  /// Whether every visit makes this access, and in the same way.
+  bool is_uniform(AccessKey key, const Access& access) const;
 };
 
 struct Function {
@@ -213,7 +213,7 @@ struct Inlining {
 struct Root {
   std::optional<Function> function;
   Node node;
-  bool is_accessor = false;  ///< A sweep may call it ahead of a loop, and that must not count.
+  Shortcuts shortcuts;
   std::optional<Inlining> inlining;
   bool can_be_preempted = false;  ///< It is taken for the only copy, which in a shared library it may not be.
 };
@@ -235,7 +235,6 @@ struct Insertion {
 
 struct Plan {
   std::map<TokenRange, Root> roots;
-  Callees callees;
   std::set<Gap> gaps;
   std::set<Array> arrays;  ///< At namespace scope.
   std::set<std::string> symbols, matched_patterns;

@@ -114,6 +114,8 @@ struct Source {
   std::vector<Mark> marks;
   std::vector<std::string> warnings;
   bool is_cxx = false;
+  bool has_strict_aliasing =
+      true;  ///< Neither a flag nor a pragma lets a store change an object of another type.
   /// Expands the invocation that produced these tokens.
   std::function<Expansion(TokenRange)> expand;
 

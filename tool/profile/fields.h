@@ -17,7 +17,7 @@ constexpr std::string_view mixed_digest = "mixed";
 
 /// The spellings of an enumeration's values, in their order.
 constexpr auto spellings(Profile::Level) {
-  return std::to_array<std::string_view>({"ops", "memory", "trace"});
+  return std::to_array<std::string_view>({"ops", "bytes", "memory", "trace"});
 }
 constexpr auto spellings(ArrayFootprint::Kind) {
   return std::to_array<std::string_view>({"heap", "static", "local", "other"});

@@ -174,7 +174,7 @@ struct Share : Work {
 };
 
 struct Profile {
-  enum class Level { Ops, Memory, Trace };
+  enum class Level { Ops, Bytes, Memory, Trace };
 
   Level level = Level::Memory;
   bool complete = true;

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <ranges>
 
+#include "instrument/lowering.h"
 #include "rewrite/file_text.h"
-#include "rewrite/lowering.h"
 #include "rewrite/prelude.h"
 #include "rewrite/words.h"
 

@@ -16,25 +16,15 @@ std::string string_list(const std::string& name, const std::vector<std::string>&
   return text + "  0};\n";
 }
 
-/// Whether the user's compiler took no `#if` branch that Clang skipped.
-std::string definition_of_read_all(const Source& source, TableBuilder& table) {
-  std::string text =
-      "__OPCOUNT_INLINE __opcount_u64 __opcount_read_all(void) {\n  return !__opcount_may_be_preempted\n";
-  for (unsigned index = 0; table.has_callees && index < source.files.size(); ++index) {
-    const std::vector<Directive>& directives = source.files[index].directives;
-    for (unsigned branch = 0; source.files[index].instrumented && branch < directives.size(); ++branch)
-      if (directives[branch].leads_to_skipped && directives[branch].kind < Directive::Kind::EndIf)
-        text += "#ifdef " + marker_name(table.number_of(Branch{index, branch})) + "\n  && 0\n#endif\n";
-  }
-  return text + "  ;\n}\n";
-}
-
 std::vector<std::string> notices_of(const Source& source, const Plan& plan, const Options& options) {
   std::vector<std::string> notices;
   const auto add = [&](Notice kind, const std::string& text) {
     notices.push_back(static_cast<char>(kind) + text);
   };
-  add(options.footprints() ? Notice::Footprints : Notice::NoFootprints, "");
+  add(options.footprints_by_line() ? Notice::MemoryLevel
+      : options.footprints()       ? Notice::BytesLevel
+                                   : Notice::OpsLevel,
+      "");
   if (options.pass != Options::Pass::Plain) add(Notice::Cuda, "");
   for (const std::string& symbol : plan.symbols) add(Notice::Symbol, symbol);
   for (const std::string& pattern : options.kernels)
@@ -70,11 +60,10 @@ std::string epilogue_of(const Source& source, const Plan& plan, TableBuilder& ta
       text += "#ifdef " + marker_name(table.number_of(Branch{array.where.file, branch})) + "\n" + naming +
               "#endif\n";
   }
-  const std::string read_all = definition_of_read_all(source, table);
   for (const auto& [branch, number] : table.branches())
     text += "#ifdef " + marker_name(number) + "\n  __opcount_took_branch(&__opcount_self, " +
             std::to_string(number) + ");\n#endif\n";
-  return text + "}\n" + read_all;
+  return text + "}\n";
 }
 
 std::string prelude_of(const Source& source, const Plan& plan, const Options& options,
@@ -103,14 +92,14 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
   return "/* Written by count-instrument: what this unit's counters stand for. */\n#pragma GCC "
          "system_header\n"
          "#define __OPCOUNT_COUNTERS " +
-         std::to_string(table.counters()) + "\n#define __OPCOUNT_CURSORS " +
-         std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_FIRST_SLOT " +
+         std::to_string(table.counters()) + "\n#define __OPCOUNT_SITES " +
+         std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_RUNS " +
+         std::to_string(table.runs) + "\n#define __OPCOUNT_FIRST_SLOT " +
          std::to_string(hash % __opcount_slots) + "\n#define __OPCOUNT_TAG u" + llvm::utohexstr(hash) + "\n" +
          (table.trusts_exports ? "#define __OPCOUNT_TRUSTS_EXPORTS\n" : "") +
          string_list("__opcount_table", pieces) +
          string_list("__opcount_notices", notices_of(source, plan, options)) +
          (options.traces() ? table.labels.definitions(table.table()) : "") + "#include <opcount/probes.h>\n" +
-         (table.has_strips ? "#include <opcount/strip_probes.h>\n" : "") +
          (options.pass == Options::Pass::Emulation ? "#include <opcount/cuda/compiler.h>\n" : "") +
          (plan.setjmp_calls.empty() ? "" : "#include <opcount/jump_probes.h>\n") +
          (plan.wrapper_edits.empty() ? "" : "#include <opcount/ptr.hpp>\n");

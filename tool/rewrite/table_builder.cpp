@@ -49,8 +49,8 @@ void TableBuilder::add_gap(Where where, const Gap& gap, unsigned counter) {
                          number_of(gap.if_taken), number_of(gap.unless_taken), gap.note});
 }
 
-unsigned TableBuilder::add_site(Where where, AccessMode mode) {
-  table_.sites.push_back({place_of(where), mode});
+unsigned TableBuilder::add_site(std::optional<Where> line, AccessMode mode) {
+  table_.sites.push_back({line ? place_of(*line) : none, mode});
   return table_.sites.size() - 1;
 }
 

@@ -24,7 +24,8 @@ class TableBuilder {
 
   unsigned number_of(const std::optional<Branch>& branch);
   unsigned place_of(Where where);
-  unsigned add_site(Where where, AccessMode mode);
+  /// Without a line, it has no footprint of its own.
+  unsigned add_site(std::optional<Where> line, AccessMode mode);
   unsigned add_array(const Array& array);
   unsigned add_kernel(const std::string& name, Where where, bool shared);
   unsigned add_loop(Where where, LoopRole role);
@@ -40,7 +41,8 @@ class TableBuilder {
   const std::map<Branch, unsigned>& branches() const { return branches_; }
 
   TraceLabels labels;
-  bool has_strips = false, has_callees = false, trusts_exports = false;
+  unsigned runs = 0;  ///< How many each thread has.
+  bool trusts_exports = false;
 
  private:
   const Source& source_;

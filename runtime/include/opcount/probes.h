@@ -1,6 +1,6 @@
 /* The probes that count-instrument writes into a unit. Not for use by hand.
-   The unit's table includes this once, having defined __OPCOUNT_COUNTERS, __OPCOUNT_CURSORS, __OPCOUNT_TAG,
-   __OPCOUNT_FIRST_SLOT and the arrays __opcount_table and __opcount_notices. */
+   The unit's table includes this once, having defined __OPCOUNT_COUNTERS, __OPCOUNT_SITES, __OPCOUNT_RUNS,
+   __OPCOUNT_TAG, __OPCOUNT_FIRST_SLOT and the arrays __opcount_table and __opcount_notices. */
 #pragma GCC system_header
 
 #include "abi.h"
@@ -10,19 +10,17 @@
 #define __OPCOUNT_PASTE(__a, __b) __a##__b
 
 #ifdef __cplusplus
-/* A type of its own, so that a counter cannot alias the user's integers. */
-enum __opcount_counter : __opcount_u64 {};
 #define __OPCOUNT_OWN static
 #define __OPCOUNT_INLINE static inline __attribute__((__always_inline__, __artificial__, __unused__))
 #define __OPCOUNT_PROBE constexpr __OPCOUNT_INLINE
 #define __OPCOUNT_AT_RUN_TIME(...) (__builtin_is_constant_evaluated() ? 0 : (__VA_ARGS__))
 #else
 /* C forbids an inline function to use static names, so these are external and unique to the unit. */
-typedef __opcount_u64 __opcount_counter;
 #define __opcount_own_bank __OPCOUNT_JOIN(__opcount_own_bank_, __OPCOUNT_TAG)
-#define __opcount_own_cursors __OPCOUNT_JOIN(__opcount_own_cursors_, __OPCOUNT_TAG)
+#define __opcount_own_runs __OPCOUNT_JOIN(__opcount_own_runs_, __OPCOUNT_TAG)
 #define __opcount_find_bank __OPCOUNT_JOIN(__opcount_find_bank_, __OPCOUNT_TAG)
-#define __opcount_find_cursors __OPCOUNT_JOIN(__opcount_find_cursors_, __OPCOUNT_TAG)
+#define __opcount_find_runs __OPCOUNT_JOIN(__opcount_find_runs_, __OPCOUNT_TAG)
+#define __opcount_keys __OPCOUNT_JOIN(__opcount_keys_, __OPCOUNT_TAG)
 #define __opcount_self __OPCOUNT_JOIN(__opcount_self_, __OPCOUNT_TAG)
 #define __OPCOUNT_OWN __attribute__((__visibility__("hidden")))
 #define __OPCOUNT_INLINE extern __inline__ __attribute__((__always_inline__, __artificial__, __gnu_inline__))
@@ -33,39 +31,37 @@ typedef __opcount_u64 __opcount_counter;
 /* The unit, and its part of each thread. */
 
 __OPCOUNT_OWN __thread __opcount_counter __opcount_own_bank[__OPCOUNT_COUNTERS + 1];
-__OPCOUNT_OWN __thread struct __opcount_cursor __opcount_own_cursors[__OPCOUNT_CURSORS + 1];
+__OPCOUNT_OWN __thread struct __opcount_run __opcount_own_runs[__OPCOUNT_RUNS + 1];
+__OPCOUNT_OWN __opcount_address __opcount_keys[4 * __OPCOUNT_SITES + 1];
 
 /* In a shared library GCC asks the loader for them in every trip, but it moves a const call out of loops. */
 #if defined(__PIC__) && !defined(__PIE__) && !defined(__clang__) && defined(__OPTIMIZE__)
 #define __OPCOUNT_FINDER \
   __OPCOUNT_OWN __attribute__((__const__, __noipa__, __nothrow__, __returns_nonnull__, __unused__))
 __OPCOUNT_FINDER __opcount_counter* __opcount_find_bank(void) { return __opcount_own_bank; }
-__OPCOUNT_FINDER struct __opcount_cursor* __opcount_find_cursors(void) { return __opcount_own_cursors; }
+__OPCOUNT_FINDER struct __opcount_run* __opcount_find_runs(void) { return __opcount_own_runs; }
 #define __opcount_bank __opcount_find_bank()
-#define __opcount_cursors __opcount_find_cursors()
+#define __opcount_runs __opcount_find_runs()
 #else
 #define __opcount_bank __opcount_own_bank
-#define __opcount_cursors __opcount_own_cursors
+#define __opcount_runs __opcount_own_runs
 #endif
 
-static void __opcount_locate(void** __bank, struct __opcount_cursor** __runs) {
+static void __opcount_locate(void** __bank, struct __opcount_run** __runs) {
   *__bank = __opcount_bank;
-  *__runs = __opcount_cursors;
+  *__runs = __opcount_runs;
 }
 
 static int __opcount_omp_level(void) __attribute__((__weakref__("omp_get_level")));
 static int __opcount_omp_team_size(void) __attribute__((__weakref__("omp_get_num_threads")));
 
-__OPCOUNT_OWN struct __opcount_unit __opcount_self = {1,
-                                                      __OPCOUNT_COUNTERS,
-                                                      __OPCOUNT_CURSORS,
-                                                      __OPCOUNT_FIRST_SLOT,
-                                                      __opcount_table,
-                                                      __opcount_notices,
-                                                      __opcount_locate,
-                                                      __opcount_omp_level,
-                                                      __opcount_omp_team_size,
-                                                      0};
+__OPCOUNT_OWN struct __opcount_unit __opcount_self = {
+    __opcount_abi_version,   __OPCOUNT_COUNTERS,
+    __OPCOUNT_SITES,         __OPCOUNT_FIRST_SLOT,
+    __opcount_table,         __opcount_notices,
+    __opcount_locate,        __opcount_omp_level,
+    __opcount_omp_team_size, 0,
+    __opcount_keys,          &__opcount_runtime_of_abi_version_2};
 
 #include "trace_probes.h"
 
@@ -84,13 +80,7 @@ __attribute__((__destructor__(101))) static void __opcount_stop(void) { __opcoun
 
 #define __opcount_none 4294967295u
 
-/* A counter or a site of an accessor heeds the phase. */
-#define __opcount_accessor_bit 0x40000000u
-#define __opcount_in_accessor(__n) (__n | __opcount_accessor_bit)
-
 __OPCOUNT_INLINE int __opcount_add(unsigned __n, __opcount_u64 __amount) {
-  if (__n & __opcount_accessor_bit) __amount *= __opcount_phase < __opcount_idle;
-  __n &= ~__opcount_accessor_bit;
   __opcount_bank[__n] = (__opcount_counter)(__opcount_bank[__n] + __amount);
   __opcount_dirty[(__OPCOUNT_FIRST_SLOT + __n / __opcount_chunk) % __opcount_slots] = (__opcount_flag)1;
   return 0;
@@ -222,16 +212,13 @@ __OPCOUNT_PROBE int __opcount_unpause(unsigned* __scope) {
 /* A closed kernel, whose counters are all known, announces only some of its reps, for their time. */
 __OPCOUNT_INLINE unsigned __opcount_open_closed_rep(unsigned __n, unsigned __counter) {
   const __opcount_u64 __reps = __opcount_bank[__counter];
-  unsigned __scope = 0;
   __opcount_add(__counter, 1);
   if (__opcount_may_be_preempted || __reps < 256 || __reps % 1024 == 0 ||
-      __opcount_wanted != __opcount_no_loops ||
+      __opcount_wanted == __opcount_all_loops ||
       __atomic_load_n(&__opcount_reps_are_watched, __ATOMIC_RELAXED))
     return __opcount_open_rep(__n);
-  if (__OPCOUNT_CURSORS != 0 && !(__scope = __opcount_begin_short_rep(&__opcount_self, __n)))
-    return __opcount_open_rep(__n);
   __opcount_add(__counter + 1, 1);
-  return __scope;
+  return 0;
 }
 #define __opcount_closed_kernel(__n, __counter) \
   __OPCOUNT_SCOPE(__opcount_rep_##__n, __opcount_close, __opcount_open_closed_rep(__n, __counter))
@@ -287,8 +274,26 @@ __OPCOUNT_INLINE void __opcount_leave_task(unsigned* __scope) {
 #define __OPCOUNT_DROP(__tokens)
 #define __opcount_not_a_call
 
-#include "memory_probes.h"
-#include "sweep_probes.h"
+/* For a small function, whose probes would make the compiler think it too large to inline. */
+#if defined(__OPTIMIZE__) && !defined(__NO_INLINE__)
+#define __opcount_small __attribute__((__always_inline__))
+#else
+#define __opcount_small
+#endif
+/* For a callee of a closed kernel, which must step this unit's counters and not another copy's. */
+#define __opcount_inlined __attribute__((__always_inline__))
+
+#ifdef __clang__
+#define __opcount_for_clang(__attribute) __attribute
+#define __opcount_for_gcc(__attribute)
+#else
+#define __opcount_for_clang(__attribute)
+#define __opcount_for_gcc(__attribute) __attribute
+#endif
+
+#include "access_probes.h"
+#include "owner_probes.h"
+#include "run_probes.h"
 #ifdef __cplusplus
 #include "template_probes.h"
 #endif

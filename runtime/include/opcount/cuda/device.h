@@ -14,15 +14,16 @@ static __device__ char __opcount_gpu_taken[__OPCOUNT_GPU_BRANCHES + 1];
 
 /* What is read from the GPU is added to these, so that it counts for the thread that launched. */
 static __thread __opcount_u64 __opcount_gpu_copy[__OPCOUNT_GPU_COUNTERS + 1];
-static void __opcount_gpu_locate(void** __bank, __opcount_cursor** __cursors) {
+static void __opcount_gpu_locate(void** __bank, __opcount_run** __runs) {
   *__bank = __opcount_gpu_copy;
-  *__cursors = nullptr;
+  *__runs = nullptr;
 }
 
 static __opcount_gpu_unit __opcount_gpu_self;
 __attribute__((__constructor__(101))) static void __opcount_gpu_start() {
   __opcount_gpu_unit& __self = __opcount_gpu_self;
-  __self.__unit.__version = 1;
+  __self.__unit.__version = __opcount_abi_version;
+  __self.__unit.__runtime = &__opcount_runtime_of_abi_version_2;
   __self.__unit.__counters = __OPCOUNT_GPU_COUNTERS;
   __self.__unit.__table = __opcount_gpu_table;
   __self.__unit.__notices = __opcount_gpu_notices;

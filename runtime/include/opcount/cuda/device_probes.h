@@ -14,7 +14,6 @@ __OPCOUNT_INLINE int __opcount_add(unsigned __n, __opcount_u64 __amount) {
 __OPCOUNT_PROBE int __opcount_hit(unsigned __n) {
   return __OPCOUNT_AT_RUN_TIME(__n == __opcount_none ? 0 : __opcount_add(__n, 1));
 }
-#define __opcount_in_accessor(__n) __n
 #define __opcount_enter __opcount_hit
 
 static __device__ __forceinline__ void __opcount_global(unsigned __n) {
@@ -78,7 +77,7 @@ __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offse
   return __plain;
 }
 
-#define __opcount_touch_as_is(__site, ...)                                     \
+#define __opcount_touch_as_is(__site, __alignment, ...)                        \
   (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__VA_ARGS__), \
                                                (const volatile void*)&(__VA_ARGS__)))
 template <class __T>

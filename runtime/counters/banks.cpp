@@ -1,0 +1,102 @@
+#include "counters/banks.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+__thread __opcount_flag __opcount_dirty[__opcount_slots];
+
+namespace opcount::runtime {
+namespace {
+
+// The units give their counters a type of their own.
+using Counter [[gnu::may_alias]] = std::uint64_t;
+
+constexpr std::size_t chunk = __opcount_chunk;
+
+// The owner may be counting. An aligned 64-bit word is read whole, and a step missed now is seen next time.
+[[gnu::no_sanitize_thread]] void move_steps(const Counter* counters, std::uint64_t* __restrict seen,
+                                            std::uint64_t* __restrict steps, std::size_t size) {
+  for (std::size_t at = 0; at < size; ++at) {
+    const std::uint64_t now = counters[at];
+    steps[at] += now - seen[at];
+    seen[at] = now;
+  }
+}
+
+bool has_steps(const Bank& bank, std::size_t first, std::size_t end) {
+  for (std::size_t at = first; at < end; ++at)
+    if (bank.read(at) != (at < bank.seen.size() ? bank.seen[at] : 0)) return true;
+  return false;
+}
+
+}  // namespace
+
+[[gnu::no_sanitize_thread]] std::uint64_t Bank::read(std::size_t counter) const {
+  return counter < size ? static_cast<const volatile Counter*>(counters)[counter] : 0;
+}
+
+void Banks::locate() {
+  dirty_ = __opcount_dirty;
+  std::memset(dirty_, 1, __opcount_slots);
+  while (banks_.size() < units().all.size()) {
+    const __opcount_unit* code = units().all[banks_.size()]->code();
+    Bank& bank = banks_.emplace_back();
+    if (!code) continue;
+    code->__locate(&bank.counters, &bank.runs);
+    bank.size = code->__counters;
+  }
+}
+
+const Bank& Banks::of(const Unit& unit) const {
+  return unit.index() < banks_.size() ? banks_[unit.index()] : immortal<Bank>();
+}
+
+void Banks::take_chunk(unsigned unit, std::size_t first, Steps& steps) {
+  if (unit >= banks_.size() || first >= banks_[unit].size) return;
+  Bank& bank = banks_[unit];
+  const std::size_t end = std::min(first + chunk, bank.size);
+  if (unit >= steps.size() || steps[unit].size() < end || bank.seen.size() < end) {
+    // Many chunks share a slot, and most units never run.
+    if (!has_steps(bank, first, end)) return;
+    grown_at(grown_at(steps, unit), end - 1);
+    grown_at(bank.seen, end - 1);
+  }
+  move_steps(static_cast<const Counter*>(bank.counters) + first, &bank.seen[first], &steps[unit][first],
+             end - first);
+}
+
+void Banks::take_steps(Steps& steps) {
+  // The wrappers, in the first unit, flag no slot.
+  const bool looks_at_all = Freeze::is_by_this_thread();
+  const std::size_t scanned_whole = looks_at_all ? banks_.size() : std::min<std::size_t>(banks_.size(), 1);
+  for (unsigned unit = 0; unit < scanned_whole; ++unit)
+    for (std::size_t first = 0; first < banks_[unit].size; first += chunk) take_chunk(unit, first, steps);
+  if (looks_at_all || !dirty_) return;
+
+  constexpr std::size_t word_bytes = sizeof(std::uint64_t), block_bytes = 8 * word_bytes;
+  for (std::size_t block = 0; block < __opcount_slots; block += block_bytes) {
+    std::uint64_t words[block_bytes / word_bytes], any = 0;
+    std::memcpy(words, dirty_ + block, block_bytes);
+    for (const std::uint64_t word : words) any |= word;
+    if (any == 0) continue;
+    std::memset(dirty_ + block, 0, block_bytes);
+    for (std::size_t word = 0; word < std::size(words); ++word) {
+      for (std::uint64_t flags = words[word]; flags != 0; flags &= flags - 1) {
+        const std::size_t slot = block + word * word_bytes + std::countr_zero(flags) / 8;
+        for (const Chunk* each = Units::chunks[slot]; each; each = each->next)
+          take_chunk(each->unit, each->first, steps);
+      }
+    }
+  }
+}
+
+void Banks::zero() {
+  for (const Bank& bank : banks_) std::fill_n(static_cast<Counter*>(bank.counters), bank.size, 0);
+}
+
+void Banks::forget(const Unit& unit) {
+  if (unit.index() < banks_.size()) banks_[unit.index()] = {};
+}
+
+}  // namespace opcount::runtime

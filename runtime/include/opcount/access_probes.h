@@ -1,0 +1,166 @@
+/* Part of probes.h: the probes that record addresses. A site is a position in the unit's table. */
+#pragma GCC system_header
+
+#include "flags.h"
+
+#ifdef __cplusplus
+#define __OPCOUNT_ADDRESS_OF(...) __builtin_addressof(__VA_ARGS__)
+#else
+#define __OPCOUNT_ADDRESS_OF(...) (&(__VA_ARGS__))
+#define __opcount_pass __OPCOUNT_JOIN(__opcount_pass_, __OPCOUNT_TAG)
+#endif
+
+/* Without optimisation each inlined copy has stack slots of its own, which would swell the caller's frame. */
+#ifdef __OPTIMIZE__
+#define __OPCOUNT_INLINE_IF_FAST __OPCOUNT_INLINE
+#else
+#define __OPCOUNT_INLINE_IF_FAST __OPCOUNT_OWN __attribute__((__unused__, __nothrow__))
+#endif
+
+/* The granule is the largest, up to 8 bytes, that divides `__multiple`. */
+#define __OPCOUNT_SHIFT(__multiple) ((unsigned)__builtin_ctzl((__multiple) | 8))
+#define __OPCOUNT_PROBE_OF(__site, __shift) ((__shift) * __OPCOUNT_SITES + (__site))
+
+/* Sets the flags of some bytes in the thread's shadow: a compare and a store, unless their slot is missing.
+ */
+__OPCOUNT_INLINE void __opcount_mark(unsigned __probe, unsigned __shift, __opcount_address __at,
+                                     __opcount_address __size) {
+  const volatile struct __opcount_slot* __slot = __opcount_shadow;
+  const __opcount_address __count = __size >> __shift;
+  __opcount_address __keyed, __first;
+  if (!__slot || __size == 0) return;
+  if (__count > __opcount_most_flags) {
+    __opcount_mark_range(&__opcount_self, __probe, __shift, __at, __size);
+    return;
+  }
+  __keyed = __at + *(const volatile __opcount_address*)&__opcount_keys[__probe];
+  __slot += (__keyed >> __shift) / __opcount_slot_flags % __opcount_shadow_slots;
+  /* The rotation takes a misaligned address far out of the slot. */
+  __first = __keyed - __slot->__first;
+  __first = __first >> __shift | __first << (-__shift & (8 * sizeof __first - 1));
+  __opcount_set_flags(__builtin_expect(__first <= __opcount_slot_flags - __count, 1)
+                          ? __slot->__flags + __first
+                          : __opcount_miss(&__opcount_self, __probe, __at, __size, __first),
+                      __count);
+}
+
+__OPCOUNT_INLINE_IF_FAST void* __opcount_pass(unsigned __site, __opcount_address __offset,
+                                              __opcount_address __size, __opcount_address __alignment,
+                                              const volatile void* __object) {
+  const __opcount_address __at = (__opcount_address)__object + __offset;
+  const unsigned __shift = __OPCOUNT_SHIFT(__offset | __size | __alignment);
+  if (__site == __opcount_none) return (void*)__object;
+  __opcount_mark(__OPCOUNT_PROBE_OF(__site, __shift), __shift, __at, __size);
+  __opcount_trace(__site, __at, __size);
+  return (void*)__object;
+}
+
+/* `touch` marks an object and `part` some of its bytes; both give it back. `through` does so for a pointer.
+   Each has one copy of its operand's text, or a chain of accesses would grow exponentially.
+
+   Given back so, a member of a union would no longer alias the others. `aliased` lets it alias anything. */
+#ifdef __cplusplus
+template <class __T>
+constexpr auto __opcount_alignment(__T*, int) -> decltype(sizeof(__T)) {
+  return __alignof__(__T);
+}
+constexpr __SIZE_TYPE__ __opcount_alignment(const volatile void*, long) { return 1; }
+
+template <class __T>
+__OPCOUNT_PROBE __T* __opcount_through(unsigned __site, __opcount_address __offset, __opcount_address __size,
+                                       __T* __pointer) {
+  return (void)__OPCOUNT_AT_RUN_TIME(__opcount_pass(
+             __site, __offset, __size, __opcount_alignment(__pointer, 0), (const volatile void*)__pointer)),
+         __pointer;
+}
+template <class __T>
+__OPCOUNT_PROBE __T&& __opcount_part(unsigned __site, __opcount_address __offset, __opcount_address __size,
+                                     __T&& __object) {
+  return (void)__opcount_through(__site, __offset, __size, __builtin_addressof(__object)),
+         static_cast<__T&&>(__object);
+}
+template <class __T>
+__OPCOUNT_PROBE __T&& __opcount_touch(unsigned __site, __T&& __object) {
+  return (void)__opcount_through(__site, 0, sizeof(__T), __builtin_addressof(__object)),
+         static_cast<__T&&>(__object);
+}
+
+/* GCC takes the attribute for a class only in its definition, and that cast is no constant expression. */
+template <class __T>
+struct __attribute__((__may_alias__)) __opcount_alias {
+  __T __record;
+};
+template <class __T>
+struct __opcount_scalar_alias {
+  typedef __T __attribute__((__may_alias__)) __type;
+};
+template <class __T>
+__OPCOUNT_PROBE typename __opcount_scalar_alias<__T>::__type* __opcount_alias_of_scalar(__T& __object) {
+  return __builtin_addressof(__object);
+}
+template <class __T>
+__OPCOUNT_INLINE __opcount_alias<__T>* __opcount_alias_of_record(__T& __object) {
+  return (__opcount_alias<__T>*)__builtin_addressof(__object);
+}
+#define __opcount_aliased(...) (*__opcount_alias_of_scalar(__VA_ARGS__))
+#define __opcount_aliased_record(...) (__opcount_alias_of_record(__VA_ARGS__)->__record)
+#else
+#define __OPCOUNT_WITH_POINTER(__result, ...)      \
+  (__extension__({                                 \
+    __auto_type const __opcount_p = (__VA_ARGS__); \
+    __result;                                      \
+  }))
+#define __OPCOUNT_PASS(__site, __offset, __size)                                                          \
+  __opcount_pass(__site, __offset, __size, __alignof__(*__opcount_p), (const volatile void*)__opcount_p); \
+  __opcount_p
+#define __opcount_through(__site, __offset, __size, ...) \
+  __OPCOUNT_WITH_POINTER(__OPCOUNT_PASS(__site, __offset, __size), __VA_ARGS__)
+#define __opcount_part(__site, __offset, __size, ...) \
+  (*__opcount_through(__site, __offset, __size, &(__VA_ARGS__)))
+#define __opcount_touch(__site, ...) __opcount_part(__site, 0, sizeof *__opcount_p, __VA_ARGS__)
+
+#define __opcount_aliased(...)                                                                    \
+  (__OPCOUNT_WITH_POINTER(                                                                        \
+       (struct __attribute__((__may_alias__)) { __typeof__(*__opcount_p) __value; }*)__opcount_p, \
+       &(__VA_ARGS__))                                                                            \
+       ->__value)
+#define __opcount_aliased_record __opcount_aliased
+
+/* A compound literal would not outlive a statement expression. */
+#define __opcount_through_as_is(__site, __offset, __size, ...)                                \
+  ((__typeof__(1 ? (__VA_ARGS__) : (__VA_ARGS__)))__opcount_pass(__site, __offset, __size, 1, \
+                                                                 (const volatile void*)(__VA_ARGS__)))
+#define __opcount_part_as_is(__site, __offset, __size, ...) \
+  (*__opcount_through_as_is(__site, __offset, __size, &(__VA_ARGS__)))
+#endif
+
+/* This also keeps a type's attributes, such as may_alias and a lowered alignment, which deduction loses. */
+#define __opcount_touch_as_is(__site, __alignment, ...)                                                 \
+  (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__typeof__(__VA_ARGS__)), __alignment, \
+                                               (const volatile void*)&(__VA_ARGS__)))
+
+/* Block copies and fills. The counter sums their sizes. */
+
+__OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SIZE_TYPE__ __size) {
+  if (__site == __opcount_none || __size == 0) return;
+  __opcount_mark_range(&__opcount_self, __OPCOUNT_PROBE_OF(__site, 0), 0, (__opcount_address)__start, __size);
+  __opcount_trace(__site, (__opcount_address)__start, __size);
+}
+
+#define __OPCOUNT_BLOCK_COPY(__name)                                                                       \
+  __OPCOUNT_INLINE void* __opcount_##__name(unsigned __n, unsigned __written, unsigned __read, void* __to, \
+                                            const void* __from, __SIZE_TYPE__ __size) {                    \
+    __opcount_add(__n, __size);                                                                            \
+    __opcount_block(__read, __from, __size);                                                               \
+    __opcount_block(__written, __to, __size);                                                              \
+    return __builtin_##__name(__to, __from, __size);                                                       \
+  }
+__OPCOUNT_BLOCK_COPY(memcpy)
+__OPCOUNT_BLOCK_COPY(memmove)
+
+__OPCOUNT_INLINE void* __opcount_memset(unsigned __n, unsigned __written, void* __to, int __value,
+                                        __SIZE_TYPE__ __size) {
+  __opcount_add(__n, __size);
+  __opcount_block(__written, __to, __size);
+  return __builtin_memset(__to, __value, __size);
+}

@@ -1,0 +1,37 @@
+/* Part of probes.h: where blocks are allocated and arrays declared. */
+#pragma GCC system_header
+
+__OPCOUNT_PROBE int __opcount_may_allocate(unsigned __place) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_allocating(&__opcount_self, __place), 0);
+}
+
+#define __opcount_static_array(__n, __array)                                                    \
+  __opcount_name_static(&__opcount_self, __n, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), \
+                        sizeof(__array))
+
+/* The counter tells the first time that this thread passes the declaration. */
+#define __opcount_static_local(__n, __counter, __array) \
+  __opcount_name_once(__n, __counter, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), sizeof(__array))
+__OPCOUNT_INLINE void __opcount_name_once(unsigned __n, unsigned __counter, __opcount_address __at,
+                                          __opcount_address __size) {
+  if (__opcount_bank[__counter] != 0) return;
+  __opcount_add(__counter, 1);
+  __opcount_name_static(&__opcount_self, __n, __at, __size);
+}
+
+__OPCOUNT_INLINE unsigned __opcount_add_local(unsigned __n, __opcount_address __at,
+                                              __opcount_address __size) {
+  return __opcount_name_local(&__opcount_self, __n, __at, __size);
+}
+__OPCOUNT_PROBE int __opcount_end_local(unsigned* __scope) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_drop_local(*__scope), 0);
+}
+#define __OPCOUNT_ADD_LOCAL(__n, __array) \
+  __opcount_add_local(__n, (__opcount_address)__OPCOUNT_ADDRESS_OF(__array), sizeof(__array))
+#define __opcount_local_array(__n, __array) \
+  __OPCOUNT_SCOPE(__opcount_array_##__n, __opcount_end_local, __OPCOUNT_ADD_LOCAL(__n, __array))
+
+/* A jump may not pass a scope's variable, so there the function's scope ends the array's. */
+#define __opcount_local_arrays(__n) \
+  __OPCOUNT_SCOPE(__opcount_arrays_##__n, __opcount_end_local, __opcount_add_local(__opcount_none, 0, 0))
+#define __opcount_passed_array(__n, __array) (void)__OPCOUNT_AT_RUN_TIME(__OPCOUNT_ADD_LOCAL(__n, __array))

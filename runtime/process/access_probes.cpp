@@ -1,0 +1,51 @@
+// What the probes for accesses call when they cannot set flags themselves.
+#include "process/process.h"
+#include "shadow/runs.h"
+
+using namespace opcount::runtime;
+
+namespace {
+
+/// A signal handler may find its thread inside the runtime.
+template <class Change>
+void change_shadow(Change change) {
+  if (runtime_depth > 0 || !__opcount_shadow) return;
+  const Busy busy(own_tree->busy);
+  change(own_tree->shadow);
+}
+
+[[gnu::noinline]] void mark_slowly(const __opcount_unit& code, unsigned probe, StridedInterval elements) {
+  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), elements); });
+}
+
+}  // namespace
+
+__opcount_flag* __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address size, Address) {
+  __opcount_flag* flags = unused_flags();
+  change_shadow([&](Shadow& shadow) { flags = shadow.miss(plane_of(*code, probe), {at, at + size}); });
+  return flags;
+}
+
+[[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe, unsigned shift,
+                                                      Address at, Address size) {
+  __opcount_slot* const slots = __opcount_shadow;
+  if (slots && !Shadow::try_to_flag(slots, code->__keys[probe], shift, {at, at + size}))
+    mark_slowly(*code, probe, {at, size, 0, 1});
+}
+
+void __opcount_mark_run(__opcount_unit* code, const __opcount_run* run) {
+  change_shadow([&](Shadow& shadow) { add_run(shadow, *code, *run); });
+}
+
+void __opcount_mark_runs(__opcount_unit* code, unsigned first, unsigned end) {
+  if (runtime_depth == 0 && __opcount_shadow) {
+    Unit& unit = unit_of(code);
+    Thread& thread = met_thread();
+    const Busy busy(thread.busy);
+    return thread.add_runs(unit, first, end);
+  }
+  void* counters = nullptr;
+  __opcount_run* runs = nullptr;
+  code->__locate(&counters, &runs);
+  std::fill(runs + first, runs + end, __opcount_run{});
+}

@@ -1,0 +1,99 @@
+// Meets each new thread before it counts, and gives it the frames of the thread that started it.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "hooks/hooks.h"
+#include "process/process.h"
+
+using namespace opcount::runtime;
+
+namespace {
+
+struct Start {
+  Thread* thread;
+  void* (*routine)(void*);
+  void* argument;
+  Address stack_begin = 0;
+  std::mutex held_by_parent{};
+};
+
+enum class Pool { None, Gnu, Other };
+
+Pool openmp_pool_of(void* (*routine)(void*)) {
+  Dl_info library;
+  if (!dladdr(reinterpret_cast<void*>(routine), &library) || !library.dli_fname) return Pool::None;
+  const std::string name = std::filesystem::path(library.dli_fname).filename();
+  const auto is_named = [&](const char* prefix) { return name.starts_with(prefix); };
+  // LLVM's library may be installed under GCC's name.
+  if (is_named("libgomp")) return Process::is_openmp_tool ? Pool::Other : Pool::Gnu;
+  return std::ranges::any_of(std::array{"libomp.", "libomp-", "libiomp", "libnvomp"}, is_named) ? Pool::Other
+                                                                                                : Pool::None;
+}
+
+void add_to_pool(Thread& worker, Thread& parent, Pool pool) {
+  worker.is_worker = true;
+  worker.master = parent.is_worker ? parent.master.load() : &parent;
+  parent.has_workers = true;
+  if (pool == Pool::Other && !Process::is_openmp_tool) Process::knows_leaders = false;
+  // libgomp starts the workers of a nested team from inside it, and for it alone.
+  if (pool == Pool::Gnu && Process::team_level() > 1)
+    worker.nested_team = {parent.number, Process::team_level()};
+}
+
+void* run(void* pointer) {
+  // A signal waits until the thread is known.
+  ++runtime_depth;
+  auto* const start = static_cast<Start*>(pointer);
+  const auto routine = start->routine;
+  void* const argument = start->argument;
+  start->held_by_parent.lock();
+  start->held_by_parent.unlock();
+  {
+    const Entry entry;
+    --runtime_depth;
+    // Above this frame lie the thread's own static variables, which do have a footprint.
+    start->thread->stack->range = {start->stack_begin, reinterpret_cast<Address>(__builtin_frame_address(0))};
+    adopt(*start->thread);
+    delete start;
+  }
+  return routine(argument);
+}
+
+}  // namespace
+
+int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle,
+                            const pthread_attr_t* attributes, void* (*routine)(void*), void* argument) {
+  // Each instrumented library has the hook, and one may call the next.
+  static constinit thread_local bool inside = false;
+  if (inside) return create(handle, attributes, routine, argument);
+
+  const Pool pool = openmp_pool_of(routine);
+  auto* const start = new Start{nullptr, routine, argument};
+  {
+    Entry entry;
+    Thread& parent = entry.thread();
+    start->thread = &process().add_thread();
+    if (pool != Pool::None) add_to_pool(*start->thread, parent, pool);
+    start->thread->follow(parent.frames());
+  }
+  start->held_by_parent.lock();
+  inside = true;
+  const int failure = create(handle, attributes, run, start);
+  inside = false;
+  // The query calls malloc, for which the new thread would reserve an arena that it may never need.
+  if (failure == 0) start->stack_begin = stack_of(*handle).begin;
+  start->held_by_parent.unlock();
+  if (failure != 0) {
+    const Entry entry;
+    process().remove_thread(*start->thread);
+    delete start;
+  }
+  return failure;
+}
+
+__opcount_u64 __opcount_greet() {
+  if (runtime_depth == 0) met_thread();
+  return 1;
+}

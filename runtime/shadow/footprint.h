@@ -1,0 +1,88 @@
+// A set of bytes for each way of touching them. It is a hash table of regions of 64 pages, in which a full
+// page is one bit. So its cost goes with the pages that are touched in part, not with the bytes.
+#pragma once
+#include <span>
+
+#include "shadow/page.h"
+#include "table/table.h"
+
+namespace opcount::runtime {
+
+/// A line of source, numbered across all units.
+using LineId = unsigned;
+inline constexpr LineId no_line = 0;
+
+struct FootprintSize {
+  std::uint64_t read = 0, written = 0, atomic = 0, touched = 0;
+
+  FootprintSize& operator+=(const FootprintSize& other) {
+    return *this = {read + other.read, written + other.written, atomic + other.atomic,
+                    touched + other.touched};
+  }
+  FootprintSize& operator-=(const FootprintSize& other) {
+    return *this = {read - other.read, written - other.written, atomic - other.atomic,
+                    touched - other.touched};
+  }
+};
+
+class Region {
+ public:
+  static constexpr Address bytes = 64 * PageView::bytes;
+  static constexpr unsigned modes = 3;  ///< The bits of AccessMode.
+
+  Region(Address start, LineId line) : start_(start), line_(line) {}
+
+  Range range() const { return {start_, start_ + bytes}; }
+  LineId line() const { return line_; }
+  /// A bit for each page that may hold bytes.
+  Word pages() const;
+  /// `limits` lie inside the region.
+  FootprintSize size_within(Range limits) const;
+
+ private:
+  friend class Footprint;
+
+  struct Plane {
+    Word full = 0, partial = 0;  ///< A bit for each page; none has both.
+    Page* pages = nullptr;       ///< All 64, of which the partial ones are valid.
+
+    PageView view(unsigned page) const {
+      return partial >> page & 1 ? pages[page].view() : full >> page & 1 ? full_page : PageView{};
+    }
+    void fill(Word more) { partial &= ~(full |= more); }
+    void add(unsigned page, const PageView& bytes, Arena& arena);
+  };
+
+  /// The pages that `limits` cover, and those that they reach.
+  std::pair<Word, Word> pages_of(Range limits) const;
+  Range offsets_in(unsigned page, Range limits) const;
+  void add(Plane& plane, const Plane& from, Range limits, Arena& arena) const;
+
+  Address start_;
+  LineId line_;
+  std::array<Plane, modes> planes_;
+};
+
+/// Bytes of different lines are kept apart.
+class Footprint {
+ public:
+  void add(Range range, AccessMode mode, LineId line = no_line);
+  void add(Address page, const PageView& bytes, AccessMode mode, LineId line = no_line);
+  /// `limits` lie inside the region.
+  void add(const Region& region, Range limits, LineId line);
+
+  /// Keeps its memory, and takes time in proportion to the regions.
+  void clear();
+  bool empty() const { return regions_.empty(); }
+  std::span<const Region> regions() const { return regions_; }
+
+ private:
+  Region& region_at(Address start, LineId line);
+  std::uint32_t& slot_of(Address start, LineId line);
+
+  std::vector<Region> regions_;
+  std::vector<std::uint32_t> slots_;  ///< Open addressing: 1 + a position in `regions_`, or 0.
+  Arena arena_;
+};
+
+}  // namespace opcount::runtime

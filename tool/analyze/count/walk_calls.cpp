@@ -1,0 +1,360 @@
+#include "analyze/count/hidden_copies.h"
+#include "analyze/count/intrinsics.h"
+#include "analyze/count/walker.h"
+#include "analyze/effects/cuda_library.h"
+#include "llvm/Support/Path.h"
+
+namespace opcount {
+
+using namespace clang;
+
+namespace {
+
+/// The object of a member call comes first, as it does for an operator.
+llvm::SmallVector<const Expr*> operands_of(const CallExpr& call) {
+  llvm::SmallVector<const Expr*> operands(call.arguments());
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call))
+    operands.insert(operands.begin(), member->getImplicitObjectArgument());
+  return operands;
+}
+
+SourceLocation location_of_call(const CallExpr& call) {
+  return isa<CXXOperatorCallExpr>(call) ? cast<CXXOperatorCallExpr>(call).getOperatorLoc()
+                                        : call.getExprLoc();
+}
+
+std::optional<Op> op_of_operator(const CXXOperatorCallExpr& call) {
+  const bool is_postfix = call.getNumArgs() == 2;
+  if (call.getOperator() == OO_PlusPlus) return is_postfix ? Op::PostInc : Op::PreInc;
+  if (call.getOperator() == OO_MinusMinus) return is_postfix ? Op::PostDec : Op::PreDec;
+  if (call.getNumArgs() == 1) return call.getOperator() == OO_Minus ? std::optional(Op::Neg) : std::nullopt;
+  return call.isInfixBinaryOp() ? op_of(BinaryOperator::getOverloadedOpcode(call.getOperator()))
+                                : std::nullopt;
+}
+
+bool is_setjmp(const FunctionDecl& function) {
+  const StringRef name = plain_name(function).ltrim('_');
+  return function.isExternC() && (name == "setjmp" || name == "sigsetjmp");
+}
+
+bool is_comparison(const FunctionDecl& function) {
+  return function.isOverloadedOperator() && function.getOverloadedOperator() != OO_Equal;
+}
+
+bool is_computing_builtin(const FunctionDecl& function) {
+  const StringRef name = library_name(function);
+  return function.getBuiltinID() != 0 &&
+         (name.ends_with("_overflow") ||
+          llvm::is_contained({"elementwise", "reduce", "nontemporal", "masked", "matrix"},
+                             name.split('_').first));
+}
+
+bool only_takes_address(const FunctionDecl& function) {
+  return is_standard(function) &&
+         llvm::is_contained({"addressof", "ref", "cref"}, plain_name(function).ltrim('_'));
+}
+
+/// The T of `std::atomic<T>`, and of its kin.
+QualType atomic_value_type(QualType atomic, const ASTContext& context) {
+  const auto* special = dyn_cast_or_null<ClassTemplateSpecializationDecl>(atomic->getAsCXXRecordDecl());
+  const bool has_type = special && special->getTemplateArgs()[0].getKind() == TemplateArgument::Type;
+  return has_type                 ? special->getTemplateArgs()[0].getAsType()
+         : atomic->isRecordType() ? context.BoolTy
+                                  : atomic;
+}
+
+}  // namespace
+
+/// An argument whose value the callee reads, whether it takes it by value or by reference.
+void Walker::read(const Expr* argument) {
+  if (argument->isGLValue())
+    object(argument, AccessMode::Read);
+  else
+    value(argument);
+}
+
+void Walker::call(const CallExpr& call) {
+  const FunctionDecl* callee = call.getDirectCallee();
+  const llvm::SmallVector<const Expr*> operands = operands_of(call);
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
+  if (const StringRef macro = unit_.compilers_macro_at(call.getBeginLoc());
+      macro.starts_with_insensitive("_mm") && callee) {
+    // The macro's body may make several calls: the first that does more than select lanes stands for it.
+    const SourceLocation use = unit_.sources.getImmediateExpansionRange(call.getBeginLoc()).getBegin();
+    if (!library_name(*callee).starts_with("ia32_select") && !library_name(*callee).contains("_undefined_") &&
+        !library_name(*callee).contains("_set") && counted_macros_.insert(use).second)
+      return intrinsic_call(call, macro);
+    for (const Expr* operand : operands) value(operand);
+    return;
+  }
+  if (callee && callee->isConsteval()) return;
+  // glibc defines these macros for GCC alone, so Clang takes them for functions that return an int.
+  if (callee && callee->isImplicit() && plain_name(*callee).starts_with("CMPLX"))
+    gap(call.getBeginLoc(),
+        {"the types around " + plain_name(*callee).str() + ", which Clang does not know"});
+  if (const TokenRange range = callee && is_setjmp(*callee) ? unit_.range_of(call) : TokenRange{})
+    plan_.setjmp_calls.insert(range);
+  if (const auto* launch = dyn_cast<CUDAKernelCallExpr>(&call)) value(launch->getConfig());
+  if (const Model model = callee ? model_of(*callee, unit_) : Model{})
+    return modelled_call(call, *callee, model);
+
+  if (callee && operands.size() == 2 && copies_bytes(*callee, unit_)) {
+    const QualType type = unit_.context.getCanonicalTagType(cast<CXXMethodDecl>(callee)->getParent());
+    operands[0]->getType()->isPointerType() ? pointee(operands[0], AccessMode::Write, type)
+                                            : object(operands[0], AccessMode::Write, type);
+    return object(operands[1], AccessMode::Read, type);
+  }
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call);
+      member && !isa<MemberExpr>(call.getCallee()->IgnoreParens())) {
+    value(call.getCallee());
+    for (const Expr* argument : call.arguments()) value(argument);
+    return;
+  }
+  if (!callee || isa<MemberExpr>(call.getCallee()->IgnoreParenImpCasts()) != isa<CXXMemberCallExpr>(call))
+    value(call.getCallee());
+  // A template's other instantiations may use the built-in operator, whose right side has a counter of its
+  // own.
+  const bool is_logical =
+      overloaded && (overloaded->getOperator() == OO_AmpAmp || overloaded->getOperator() == OO_PipePipe) &&
+      unit_.source.text_of(unit_.token_at(overloaded->getOperatorLoc())) != "...";
+  for (const Expr* each : operands)
+    is_logical&& each == operands.back() ? operand(*each, [&] { value(each); }) : value(each);
+  if (callee) unseen_callee(call, *callee, operands);
+}
+
+void Walker::construction(const CXXConstructExpr& construction) {
+  const CXXConstructorDecl& constructor = *construction.getConstructor();
+  if (copies_bytes(constructor, unit_)) {
+    // An elided copy has no source of its own.
+    return construction.isElidable()
+               ? value(construction.getArg(0))
+               : object(construction.getArg(0), AccessMode::Read, construction.getType());
+  }
+  if (half_shape(construction.getType())) return cuda_construction(construction);
+  if (!complex_part(construction.getType()).isNull()) {
+    for (const Expr* argument : construction.arguments()) {
+      read(argument);
+      if (!complex_part(argument->getType()).isNull())
+        convert(argument->getExprLoc(), argument->getType(), construction.getType());
+    }
+    return;
+  }
+  for (const Expr* argument : construction.arguments()) value(argument);
+  if (!constructor.isTrivial())
+    unseen_callee(construction, constructor, ArrayRef(construction.getArgs(), construction.getNumArgs()));
+}
+
+void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRef<const Expr*> arguments) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&callee);
+  if (unit_.options.pass == Options::Pass::DeviceSide &&
+      StringRef(qualified_name(callee)).starts_with("opcount::"))
+    return gap(call.getExprLoc(), {"a counting wrapper on a GPU"});
+  if (muted_ || unit_.is_instrumented(callee)) return;
+  const SourceLocation location =
+      isa<CallExpr>(call) ? location_of_call(cast<CallExpr>(call)) : call.getExprLoc();
+  Gap unseen{"call to " + qualified_name(callee)};
+  const auto is_accessed = [&](const Expr* argument) { return is_access(argument); };
+  if (copies_elements(callee, unit_) || is_computing_builtin(callee) ||
+      (handles_members(callee) && (is_comparison(callee) || llvm::any_of(arguments, is_accessed))))
+    return gap(location, std::move(unseen));
+  if (callee.isDefaulted() || callee.isImplicit() || callee.isPureVirtual() || is_exempt(callee, unit_))
+    return;
+
+  const bool hands_access = !only_takes_address(callee) && llvm::any_of(arguments, [&](const Expr* argument) {
+    const QualType type = argument->IgnoreParenImpCasts()->getType();
+    return (type->isArithmeticType() || type->isStdByteType()) && !type->isAnyCharacterType() &&
+           is_access(argument);
+  });
+  const bool hands_data = hands_access || llvm::any_of(arguments, [&](const Expr* argument) {
+                            return carries_numbers(argument->IgnoreParenImpCasts()->getType(), unit_.context);
+                          });
+  if (!callee.hasBody()) {
+    if (!hands_data || (method && method->isVirtual())) return;
+    if (!unit_.is_system(callee) || !callee.isExternC()) unseen.unless_symbol = unit_.symbol_of(callee);
+    return gap(location, std::move(unseen));
+  }
+  const Effects effects = effects_.of(callee);
+  const bool works = hands_access || (is_standard(callee) && plain_name(callee) == "iter_swap") ||
+                     effects.has_flops || effects.hands_data_on || !effects.loop_header.empty();
+  if (!(hands_data && works) && !(effects.has_flops && unit_.is_system(callee))) unseen.reason.clear();
+  if (!effects.loop_header.empty()) {
+    const StringRef folder = llvm::sys::path::filename(llvm::sys::path::parent_path(effects.loop_header));
+    // The loop that was found is only one of the library's, so all of its folder is proposed.
+    const StringRef files = folder == "include" ? llvm::sys::path::filename(effects.loop_header) : "*";
+    unseen.header = ("*/" + folder + "/" + files).str();
+  }
+  if (!unseen.reason.empty() || !unseen.header.empty()) gap(location, std::move(unseen));
+}
+
+void Walker::modelled_call(const CallExpr& call, const FunctionDecl& callee, Model model) {
+  const llvm::SmallVector<const Expr*> operands = operands_of(call);
+  const SourceLocation location = location_of_call(call);
+  switch (model.kind) {
+    using enum Model::Kind;
+    case Math: return math_call(call, callee, model.op);
+    case Complex:
+    case ComplexPart: return complex_call(call, callee);
+    case Atomic: return atomic_call(call, callee);
+    case Intrinsic: return intrinsic_call(call, plain_name(callee));
+    case Cuda: return cuda_call(call, callee, operands);
+    case Unevaluated: return;
+    case Extremum: {
+      const auto* list = dyn_cast<CXXStdInitializerListExpr>(operands[0]->IgnoreImplicit());
+      const auto* array =
+          list ? unit_.context.getAsConstantArrayType(list->getSubExpr()->getType()) : nullptr;
+      const QualType type = callee.getReturnType().getNonReferenceType();
+      if (operands.size() == 1 && !array) gap(location, {"call to " + qualified_name(callee)});
+      for (std::uint64_t more = array ? array->getZExtSize() - 1 : operands.size() > 1; more > 0; --more)
+        count(location, type, model.op);
+      if (operands.size() == 3) count(location, type, Op::Max);
+      for (const Expr* operand : operands) read(operand);
+      return;
+    }
+    case Swap:
+      for (const Expr* operand : operands) {
+        count(location, operand->getType(), Op::Assign);
+        object(operand, AccessMode::Update);
+      }
+      return;
+    case BlockCopy: {
+      const unsigned first = unit_.token_at(call.getBeginLoc()),
+                     name_end = unit_.range_of(*call.getCallee()).last;
+      const std::string name = library_name(callee).str();
+      if (first == none || name_end == none || (owner_ && owner_->isConstexpr())) {
+        gap(location, {"call to " + name});
+      } else if (!muted_) {
+        scope_->node.block_copies.insert({{first, name_end + 1}, name, where(location)});
+        count(location, operation(Type::Record, Op::Store));
+        count(location, operation(Type::Record, Op::Load), name != "memset");
+      }
+      break;
+    }
+    case Barrier: count(location, Quantity::Barriers); break;
+    default: break;
+  }
+  for (const Expr* operand : operands) value(operand);
+}
+
+void Walker::math_call(const CallExpr& call, const FunctionDecl& callee, Op op) {
+  // The overloads for integers and for mixed types compute in the type of their result.
+  const QualType result = callee.getReturnType();
+  const std::optional<Shape> shape = shape_of(result, unit_.context);
+  const QualType type =
+      (shape && is_floating(shape->type)) || call.getNumArgs() == 0 ? result : call.getArg(0)->getType();
+  if (const std::optional<Shape> counted = shape_of(type, unit_.context))
+    count(call.getExprLoc(), operation(counted->type, op));
+  for (const Expr* argument : call.arguments()) {
+    // A second result, as of `sincos` or `frexp`.
+    if (const QualType pointed = argument->getType()->getPointeeType();
+        !pointed.isNull() && !pointed.isConstQualified()) {
+      pointee(argument, AccessMode::Write, pointed);
+      continue;
+    }
+    if (callee.isTemplateInstantiation() && !is_constant(argument))
+      convert(argument->getExprLoc(), argument->getType(), type);
+    read(argument);
+  }
+}
+
+void Walker::complex_call(const CallExpr& call, const FunctionDecl& callee) {
+  const llvm::SmallVector<const Expr*> operands = operands_of(call);
+  const SourceLocation location = location_of_call(call);
+  const bool by_pointer = operands[0]->getType()->isPointerType();
+  const QualType first = by_pointer ? operands[0]->getType()->getPointeeType() : operands[0]->getType();
+  const QualType part = complex_part(first);
+  const StringRef name = library_name(callee);
+  const auto use_first = [&](AccessMode mode, QualType type, std::uint64_t offset) {
+    part_offset_ = by_pointer || operands[0]->isGLValue() ? offset : 0;
+    by_pointer                 ? pointee(operands[0], mode, type)
+    : operands[0]->isGLValue() ? object(operands[0], mode, type)
+                               : value(operands[0]);
+  };
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
+  const std::optional<Op> op = overloaded ? op_of_operator(*overloaded) : std::nullopt;
+
+  if (name == "real" || name == "imag") {
+    if (operands.size() == 2) count(location, part, Op::Assign);
+    use_first(operands.size() == 2 ? AccessMode::Write : AccessMode::Read, part,
+              name == "imag" ? *size_of(part, unit_.context) : 0);
+  } else if (callee.getOverloadedOperator() == OO_Equal) {
+    count(location, first, Op::Assign);
+    use_first(AccessMode::Write, first, 0);
+  } else {
+    if (name.starts_with("conj")) count(location, part, Op::Neg);
+    if (name == "norm") count(location, first, Op::Mult), count(location, part, Op::Add);
+    if (op == Op::Neg) count(location, first, Op::Neg);
+    if (op && operands.size() == 2) arithmetic(location, *op, first, operands[1]->getType(), first);
+    if (!overloaded && callee.isOverloadedOperator()) gap(location, {"call to " + qualified_name(callee)});
+    use_first(overloaded && overloaded->isAssignmentOp() ? AccessMode::Update : AccessMode::Read, first, 0);
+  }
+  for (const Expr* operand : llvm::drop_begin(operands)) {
+    if (!complex_part(operand->getType()).isNull() && !is_constant(operand))
+      convert(location, operand->getType(), first);
+    read(operand);
+  }
+}
+
+void Walker::atomic_call(const CallExpr& call, const FunctionDecl& callee) {
+  const llvm::SmallVector<const Expr*> operands = operands_of(call);
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
+  std::optional<AtomicAction> action = atomic_action(plain_name(callee));
+  if (isa<CXXConversionDecl>(callee)) action = {Op::Load, {}};
+  if (overloaded)
+    action = overloaded->getOperator() == OO_Equal ? AtomicAction{Op::Store, Op::Assign}
+                                                   : AtomicAction{Op::Atomic, op_of_operator(*overloaded)};
+  for (const Expr* operand : llvm::drop_begin(operands, action && !operands.empty() ? 1 : 0)) value(operand);
+  if (!action || operands.empty()) return;
+  const QualType target = operands[0]->getType();
+  atomic_operation(
+      location_of_call(call), *action, operands[0],
+      atomic_value_type(target->isPointerType() ? target->getPointeeType() : target, unit_.context));
+}
+
+/// `target` is the atomic object, or a pointer to it.
+void Walker::atomic_operation(SourceLocation location, AtomicAction action, const Expr* target,
+                              QualType type) {
+  if (action.arithmetic) count(location, type, *action.arithmetic);
+  const AccessMode mode = action.access == Op::Load    ? AccessMode::Read
+                          : action.access == Op::Store ? AccessMode::Write
+                                                       : AccessMode::Atomic;
+  const CXXRecordDecl* holder = target->IgnoreImpCasts()->getType()->getAsCXXRecordDecl();
+  if (!holder || plain_name(*holder) != "atomic_ref")
+    return target->getType()->isPointerType() ? pointee(target, mode, type) : object(target, mode, type);
+
+  // Built on the spot, a std::atomic_ref shows what it refers to.
+  const Expr* made = target->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit();
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(made);
+      construction && !construction->getConstructor()->isCopyOrMoveConstructor())
+    return object(construction->getArg(0), mode, type);
+  mode == AccessMode::Atomic ? count(location, type, Op::Atomic) : count_access(location, mode, type);
+  unrecorded(location, "a std::atomic_ref");
+  value(target);
+}
+
+void Walker::intrinsic_call(const CallExpr& call, StringRef name) {
+  using Kind = opcount::Intrinsic::Kind;
+  const opcount::Intrinsic intrinsic = intrinsic_named(name);
+  const SourceLocation location = call.getExprLoc();
+  const auto pointer = llvm::find_if(
+      call.arguments(), [](const Expr* argument) { return argument->getType()->isPointerType(); });
+  const bool is_access = intrinsic.kind == Kind::Load || intrinsic.kind == Kind::Store;
+  if (intrinsic.kind == Kind::Unknown || (is_access && pointer == call.arg_end()))
+    gap(location, {"call to " + name.str()});
+  for (const opcount::Intrinsic::Operation& each : intrinsic.operations)
+    count(location, operation(each.type, each.op), each.lanes);
+  if (intrinsic.bytes != 0) {
+    const bool loads = intrinsic.operations.front().op == Op::Load;
+    count(location, loads ? Quantity::BytesLoaded : Quantity::BytesStored, intrinsic.bytes);
+    const bool is_written =
+        is_access && pointer != call.arg_end() && unit_.compilers_macro_at((*pointer)->getBeginLoc()).empty();
+    if (is_written)
+      probe_bytes(**pointer, true,
+                  {{}, loads ? AccessMode::Read : AccessMode::Write, where(location), 0, intrinsic.bytes},
+                  location);
+    else
+      unrecorded(location, name.str());
+  }
+  for (const Expr* argument : call.arguments()) value(argument);
+}
+
+}  // namespace opcount

@@ -1,0 +1,310 @@
+#include "analyze/count/walker.h"
+#include "analyze/effects/cuda_library.h"
+
+namespace opcount {
+
+using namespace clang;
+
+namespace {
+
+struct OperatorRule {
+  BinaryOperatorKind kind;
+  Op op;
+};
+
+constexpr OperatorRule operator_rules[] = {
+    {BO_Add, Op::Add},     {BO_Sub, Op::Sub},    {BO_Mul, Op::Mult}, {BO_Div, Op::Div},
+    {BO_Rem, Op::Rem},     {BO_And, Op::BitAnd}, {BO_Or, Op::BitOr}, {BO_Xor, Op::BitXor},
+    {BO_Shl, Op::BitLsh},  {BO_Shr, Op::BitRsh}, {BO_EQ, Op::Eq},    {BO_NE, Op::Ne},
+    {BO_LT, Op::Lt},       {BO_LE, Op::Le},      {BO_GT, Op::Gt},    {BO_GE, Op::Ge},
+    {BO_Cmp, Op::Compare},
+};
+
+AccessMode updating(QualType type) { return type->isAtomicType() ? AccessMode::Atomic : AccessMode::Update; }
+
+}  // namespace
+
+std::optional<Op> op_of(BinaryOperatorKind kind) {
+  if (BinaryOperator::isCompoundAssignmentOp(kind)) kind = BinaryOperator::getOpForCompoundAssignment(kind);
+  for (const OperatorRule& rule : operator_rules)
+    if (rule.kind == kind) return rule.op;
+  return std::nullopt;
+}
+
+bool Walker::is_constant(const Expr* expression) const {
+  expression = expression->IgnoreParens();
+  if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, ImaginaryLiteral, CXXBoolLiteralExpr,
+          CXXNullPtrLiteralExpr, GNUNullExpr, SubstNonTypeTemplateParmExpr, SizeOfPackExpr, ConstantExpr,
+          TypeTraitExpr, CXXNoexceptExpr, CXXScalarValueInitExpr, ImplicitValueInitExpr, OffsetOfExpr,
+          SourceLocExpr, ConceptSpecializationExpr, RequiresExpr>(expression))
+    return true;
+  if (const auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>(expression))
+    return !size->getTypeOfArgument()->isVariablyModifiedType();
+  const auto* member = dyn_cast<MemberExpr>(expression);
+  if (member && isa<FieldDecl>(member->getMemberDecl()))
+    return !member->isArrow() && !cast<FieldDecl>(member->getMemberDecl())->isMutable() &&
+           is_constant(member->getBase());
+  if (const auto* name = dyn_cast<DeclRefExpr>(expression); name || member) {
+    const ValueDecl* named = name ? name->getDecl() : member->getMemberDecl();
+    const auto* variable = dyn_cast<VarDecl>(named);
+    if (!variable || (member && !isa<DeclRefExpr, CXXThisExpr>(member->getBase()->IgnoreImpCasts())))
+      return isa<EnumConstantDecl>(named) && name;
+    const QualType type = variable->getType();
+    if (!type.isConstQualified() || type.isVolatileQualified() || isa<ParmVarDecl>(variable) ||
+        type->isArrayType())
+      return false;
+    const Expr* init = variable->getAnyInitializer();
+    if (variable->isConstexpr() || variable->isUsableInConstantExpressions(unit_.context)) return true;
+    if (!init || init->isValueDependent()) return false;
+    // `const double x = x;` is legal.
+    const auto [known, is_new] = constants_.try_emplace(variable, false);
+    return is_new ? (constants_[variable] = is_constant(init)) : known->second;
+  }
+  const auto* conversion = dyn_cast<CastExpr>(expression);
+  const auto* unary = dyn_cast<UnaryOperator>(expression);
+  const auto* binary = dyn_cast<BinaryOperator>(expression);
+  const auto* construction = dyn_cast<CXXConstructExpr>(expression);
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(expression);
+  if (overloaded && overloaded->getDirectCallee() &&
+      model_of(*overloaded->getDirectCallee(), unit_).kind == Model::Kind::Complex)
+    return !overloaded->isAssignmentOp() &&
+           llvm::all_of(overloaded->arguments(), [&](const Expr* each) { return is_constant(each); });
+  const bool only_combines =
+      (conversion && conversion->getCastKind() != CK_ArrayToPointerDecay) ||
+      (unary && (unary->isArithmeticOp() || unary->getOpcode() == UO_Extension)) ||
+      (binary && !binary->isAssignmentOp()) ||
+      (construction && !complex_part(construction->getType()).isNull()) ||
+      isa<ConditionalOperator, InitListExpr, MaterializeTemporaryExpr, ExprWithCleanups>(expression);
+  if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(expression)) return is_constant(argument->getExpr());
+  // Backwards, since a long sum is deep on its left.
+  return only_combines &&
+         llvm::all_of(llvm::reverse(llvm::to_vector(expression->children())),
+                      [&](const Stmt* operand) { return operand && is_constant(cast<Expr>(operand)); });
+}
+
+void Walker::value(const Expr* expression) {
+  if (!expression || (expression->isGLValue() && is_atomic_target(*expression))) return;
+  const TokenRange range = patterns_.short_circuited.empty() ? TokenRange{} : unit_.range_of(*expression);
+  const bool is_fold_operator =
+      unit_.source.text_of(range ? unit_.token_at(expression->IgnoreImplicit()->getExprLoc()) : none) ==
+      "...";
+  // One piece of text is every operand of its fold, so even the first counts on its own.
+  if (range && patterns_.short_circuited.contains(range) && !is_fold_operator && scope_->node.range != range)
+    return operand(*expression, [&] { value(expression); }, /*is_of_fold=*/true);
+
+  const llvm::SaveAndRestore mute(muted_, muted_ || is_constant(expression));
+  if (muted_ && !is_instantiation_ && is_constant(expression)) return;
+  note_feature(*expression);
+  note_effects(effects_.own(*expression));
+  evaluate(*expression);
+}
+
+void Walker::evaluate(const Expr& expression) {
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr, SubstNonTypeTemplateParmExpr,
+          OpaqueValueExpr, OffsetOfExpr, VAArgExpr, ConstantExpr>(expression) ||
+      (isa<PseudoObjectExpr>(expression) && unit_.context.getLangOpts().CUDA))  // `threadIdx.x`
+    return;
+  if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(expression)) return note_effects(effects_.of(&expression));
+  if (const auto* cast = dyn_cast<CastExpr>(&expression)) return conversion(*cast);
+  if (const auto* one = dyn_cast<UnaryOperator>(&expression)) return unary(*one);
+  if (const auto* two = dyn_cast<BinaryOperator>(&expression)) return binary(*two);
+  if (const auto* called = dyn_cast<CallExpr>(&expression)) return call(*called);
+  if (const auto* built = dyn_cast<CXXConstructExpr>(&expression)) return construction(*built);
+  if (const auto* choice = dyn_cast<AbstractConditionalOperator>(&expression))
+    return conditional(*choice, [&](const Expr* arm) { value(arm); });
+  if (const auto* generic = dyn_cast<GenericSelectionExpr>(&expression))
+    return value(generic->getResultExpr());
+  if (const auto* variant = dyn_cast<PseudoObjectExpr>(&expression))
+    return value(variant->getSyntacticForm());
+  if (const auto* chosen = dyn_cast<ChooseExpr>(&expression)) return value(chosen->getChosenSubExpr());
+  if (const auto* suspension = dyn_cast<CoroutineSuspendExpr>(&expression)) {
+    // `co_yield x` is a call that is not written.
+    const auto* yield = isa<CoyieldExpr>(suspension)
+                            ? dyn_cast<CallExpr>(suspension->getOperand()->IgnoreImplicit())
+                            : nullptr;
+    return value(yield && yield->getNumArgs() > 0 ? yield->getArg(0) : suspension->getOperand());
+  }
+  if (const auto* query = dyn_cast<CXXTypeidExpr>(&expression))
+    return value(query->isPotentiallyEvaluated() ? query->getExprOperand() : nullptr);
+  if (const auto* copy = dyn_cast<ArrayInitLoopExpr>(&expression))
+    return object(copy->getCommonExpr()->getSourceExpr(), AccessMode::Read);
+  if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) {
+    for (const auto& [capture, init] : llvm::zip(lambda->captures(), lambda->capture_inits())) {
+      if (lambda->isInitCapture(&capture))
+        value(init);
+      else
+        note_effects(effects_.of(init));
+    }
+    return;
+  }
+  if (const auto* block_value = dyn_cast<StmtExpr>(&expression)) {
+    const TokenRange range = unit_.range_of(*block_value->getSubStmt());
+    if (!range) return;
+    Scope& outer = *scope_;
+    Scope scope(*this, outer.node.child(range, Entry::StatementExpression));
+    block(*block_value->getSubStmt());
+    outer.jumps |= scope.jumps;
+    return;
+  }
+  if (const auto* atomic = dyn_cast<AtomicExpr>(&expression)) {
+    for (const Stmt* operand : llvm::drop_begin(atomic->children())) value(cast<Expr>(operand));
+    const AtomicAction action = atomic_action(atomic->getOpAsString()).value_or(AtomicAction{Op::Store, {}});
+    return atomic_operation(atomic->getExprLoc(), action, atomic->getPtr(), atomic->getValueType());
+  }
+
+  if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(&expression);
+      subscript && !wrapping_.counts_itself(subscript))
+    if (subscript->getBase()->getType()->isPointerType())
+      pointer_step(location_of(*subscript), Op::Add, subscript->getBase()->getType());
+  if (const auto* vector = dyn_cast<ConvertVectorExpr>(&expression)) {
+    const StringRef macro = unit_.compilers_macro_at(vector->getBeginLoc());
+    if (macro.empty() || macro.contains("cvt"))
+      convert(vector->getExprLoc(), vector->getSrcExpr()->getType(), vector->getType());
+  }
+  if (const auto* name = dyn_cast<DeclRefExpr>(&expression)) {
+    // A callee does not come here, so this function is passed on, to be called through a pointer.
+    const auto* function = dyn_cast<FunctionDecl>(name->getDecl());
+    if (function && model_of(*function, unit_).kind == Model::Kind::Math)
+      gap(name->getLocation(), {"calls to " + qualified_name(*function) + " through a pointer"});
+  }
+  // Clang leaves the operands of these two as lvalues.
+  const bool reads = isa<ShuffleVectorExpr, ConvertVectorExpr>(expression);
+  for (const Stmt* operand : expression.children())
+    reads ? read(cast<Expr>(operand)) : value(dyn_cast_or_null<Expr>(operand));
+}
+
+void Walker::conditional(const AbstractConditionalOperator& choice,
+                         llvm::function_ref<void(const Expr*)> arm) {
+  const auto* gnu = dyn_cast<BinaryConditionalOperator>(&choice);
+  value(gnu ? gnu->getCommon() : choice.getCond());
+  for (const Expr* each : {gnu ? nullptr : choice.getTrueExpr(), choice.getFalseExpr()}) {
+    // With a vector for a condition, both sides are evaluated.
+    if (each && choice.getCond()->getType()->isVectorType())
+      arm(each);
+    else if (each)
+      operand(*each, [&] {
+        arm(each);
+        if (!scope_->visit.tally.empty() || effects_.of(each).counts) keep_from_folding(choice);
+      });
+  }
+}
+
+/// Where both arms could be constants, Clang runs both and selects one, with the probes inside them.
+void Walker::keep_from_folding(const AbstractConditionalOperator& choice) {
+  const ASTContext& context = unit_.context;
+  if (muted_ || !unit_.source.is_cxx || !choice.isPRValue() || !choice.getType()->isScalarType() ||
+      !choice.getTrueExpr()->isEvaluatable(context) || !choice.getFalseExpr()->isEvaluatable(context) ||
+      choice.getCond()->isEvaluatable(context))
+    return;
+  std::string& unfolder = scope_->node.unfolder;
+  if (owner_ && !owner_->isConstexpr() && !is_instantiation_) unfolder = "__opcount_no_constant()";
+  for_each_node(choice.getCond(), false, [&](const Stmt& node) {
+    const VarDecl* variable = isa<DeclRefExpr>(node) ? variable_of(cast<Expr>(&node)) : nullptr;
+    if (unfolder.empty() && variable && isa<ParmVarDecl>(variable) && !variable->isParameterPack() &&
+        (variable->getType()->isArithmeticType() || variable->getType()->isPointerType()))
+      unfolder = "!" + variable->getName().str();
+  });
+  if (unfolder.empty())
+    gap(choice.getQuestionLoc(), {"a choice of two constants, where Clang may count both"});
+}
+
+void Walker::conversion(const CastExpr& cast) {
+  const Expr* operand = cast.getSubExpr();
+  if (cast.getCastKind() == CK_LValueToRValue ||
+      (cast.getCastKind() == CK_LValueToRValueBitCast && operand->isLValue()))
+    return object(operand, AccessMode::Read);
+  const bool changes_value = llvm::is_contained(
+      {CK_IntegralToFloating, CK_FloatingToIntegral, CK_FloatingCast, CK_FloatingComplexCast,
+       CK_FloatingComplexToIntegralComplex, CK_IntegralComplexToFloatingComplex},
+      cast.getCastKind());
+  const SourceLocation location = isa<ImplicitCastExpr>(cast) ? operand->getExprLoc() : cast.getBeginLoc();
+  keep_kernels_type(cast, unit_, plan_);
+  if (changes_value) convert(location, operand->getType(), cast.getType());
+  value(operand);
+}
+
+void Walker::convert(SourceLocation location, QualType from, QualType to) {
+  const std::optional<Shape> source = shape_of(from, unit_.context), target = shape_of(to, unit_.context);
+  if (!source || !target || source->type == target->type || to->isBooleanType()) return;
+  if (is_floating(source->type) || is_floating(target->type))
+    count(location, operation(target->type, Op::Convert), std::min(source->lanes, target->lanes));
+}
+
+void Walker::unary(const UnaryOperator& unary) {
+  const Expr* operand = unary.getSubExpr();
+  const SourceLocation location = unary.getOperatorLoc();
+  const bool counts = !wrapping_.counts_itself(&unary) && unit_.compilers_macro_at(location).empty();
+  if (unary.isIncrementDecrementOp()) {
+    const Op op = unary.isPrefix()        ? unary.isIncrementOp() ? Op::PreInc : Op::PreDec
+                  : unary.isIncrementOp() ? Op::PostInc
+                                          : Op::PostDec;
+    if (counts) count(location, operand->getType(), op);
+    return object(operand, updating(operand->getType()));
+  }
+  if (counts && unary.getOpcode() == UO_Minus) count(location, unary.getType(), Op::Neg);
+  if (counts && unary.getOpcode() == UO_Not) {
+    // On a complex number it is GNU's conjugate.
+    const QualType part = complex_part(unary.getType());
+    count(location, part.isNull() ? unary.getType() : part, part.isNull() ? Op::BitNot : Op::Neg);
+  }
+  value(operand);
+}
+
+void Walker::binary(const BinaryOperator& binary) {
+  const Expr *left = binary.getLHS(), *right = binary.getRHS();
+  const SourceLocation location = binary.getOperatorLoc();
+  const bool counts = !wrapping_.counts_itself(&binary) && unit_.compilers_macro_at(location).empty();
+  const std::optional<Op> op = op_of(binary.getOpcode());
+  if (binary.isLogicalOp() && !binary.getType()->isVectorType() &&
+      unit_.source.text_of(unit_.token_at(location)) != "...") {
+    value(left);
+    return operand(*right, [&] { value(right); });
+  }
+  if (const auto* compound = dyn_cast<CompoundAssignOperator>(&binary); compound && counts) {
+    const QualType own = left->getType().getAtomicUnqualifiedType(),
+                   result = compound->getComputationResultType();
+    convert(location, own, compound->getComputationLHSType());
+    arithmetic(location, *op, complex_part(own).isNull() ? compound->getComputationLHSType() : result,
+               right->getType(), result);
+    convert(location, result, own);
+  } else if (op && counts) {
+    arithmetic(location, *op, left->getType(), right->getType(),
+               binary.isComparisonOp() ? left->getType() : binary.getType());
+  } else if (binary.getOpcode() == BO_Assign && counts && !is_atomic_target(*left)) {
+    count(location, left->getType(), Op::Assign);
+  }
+  if (binary.isAssignmentOp())
+    object(left, op ? updating(left->getType()) : AccessMode::Write);
+  else
+    value(left);
+  value(right);
+}
+
+void Walker::pointer_step(SourceLocation location, Op op, QualType pointer) {
+  if (!unit_.compilers_macro_at(location).empty()) return;
+  count(location, operation(Type::Ptr, op));
+  const std::optional<std::uint64_t> size = size_of(pointer->getPointeeType(), unit_.context);
+  if (!size || *size > 1)
+    count(location, operation(Type::Ptr, size && llvm::isPowerOf2_64(*size) ? Op::BitLsh : Op::Mult));
+}
+
+void Walker::arithmetic(SourceLocation location, Op op, QualType left, QualType right, QualType result) {
+  const bool is_additive = op == Op::Add || op == Op::Sub;
+  if (is_additive && left->isPointerType() && right->isPointerType()) return count(location, left, op);
+  if (is_additive && result->isPointerType()) return pointer_step(location, op, result);
+
+  const bool left_is_complex = !complex_part(left).isNull(), right_is_complex = !complex_part(right).isNull();
+  if (!left_is_complex && !right_is_complex) return count(location, result, op);
+  const Type type =
+      shape_of(complex_part(result).isNull() ? left_is_complex ? left : right : result, unit_.context)->type;
+  const auto real = [&](Op each, unsigned amount) { count(location, operation(type, each), amount); };
+  if (op == Op::Div && right_is_complex) {
+    real(Op::Mult, 6), real(Op::Add, 2), real(Op::Sub, 1), real(Op::Div, 2);
+  } else if (op == Op::Mult && left_is_complex && right_is_complex) {
+    real(Op::Mult, 4), real(Op::Add, 1), real(Op::Sub, 1);
+  } else {
+    real(op, is_additive && left_is_complex != right_is_complex ? 1 : 2);
+  }
+}
+
+}  // namespace opcount

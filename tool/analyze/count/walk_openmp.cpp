@@ -1,0 +1,116 @@
+#include "analyze/count/walker.h"
+
+namespace opcount {
+
+using namespace clang;
+
+void Walker::directive(const OMPExecutableDirective& directive) {
+  Scope& scope = *scope_;
+  const OpenMPDirectiveKind kind = directive.getDirectiveKind();
+  const Stmt* body = statement_under(directive);
+  const SourceLocation location = directive.getBeginLoc();
+  note_effects(effects_.own(directive));
+
+  if (isOpenMPTargetExecutionDirective(kind) || isOpenMPTeamsDirective(kind))
+    return gap(location, {"an OpenMP target or teams region"});
+  if (isa<OMPBarrierDirective>(directive)) {
+    scope.node.once_per_team = true;
+    return count(location, Quantity::Barriers);
+  }
+  if (!body) return;
+  if (const auto* untied = directive.getSingleClause<OMPUntiedClause>(); untied && !tie(*untied))
+    return gap(location, {"an untied task that a macro writes"});
+  note_reduced_arrays(directive);
+  if (const auto* update = dyn_cast<OMPAtomicDirective>(&directive)) return atomic(*update);
+
+  if (const auto* loops = dyn_cast<OMPLoopBasedDirective>(&directive)) {
+    while (const auto* attributed = dyn_cast<AttributedStmt>(body)) body = attributed->getSubStmt();
+    if (!isa<ForStmt, CXXForRangeStmt>(body))
+      return gap(location, {"an OpenMP loop under several directives"});
+    loop(*body, loops);
+    scope.node.once_per_team = scope.node.loop->role == LoopRole::Shared;
+    scope.node.spawns_tasks = isOpenMPTaskLoopDirective(kind) && !isOpenMPParallelDirective(kind);
+  } else if (isa<OMPSectionsDirective, OMPParallelSectionsDirective>(directive)) {
+    // No probe may stand between the sections.
+    for (const Stmt* section : body->children()) {
+      const auto* marked = dyn_cast<OMPSectionDirective>(section);
+      scope.jumps |= statement(marked ? statement_under(*marked) : section, Entry::Body);
+    }
+  } else {
+    scope.jumps |= statement(body, Entry::Body);
+    scope.node.spawns_tasks = isa<OMPTaskDirective>(directive);
+  }
+  for (auto& [key, child] : scope.node.children) child->starts_thread |= child->entry == Entry::Body;
+  scope.node.has_default_clause = directive.hasClausesOfKind<OMPDefaultClause>();
+}
+
+/// An untied task may move to another thread between two probes. OpenMP may always run it as a tied one.
+bool Walker::tie(const OMPUntiedClause& clause) {
+  const SourceLocation word = clause.getBeginLoc();
+  const unsigned file = unit_.tokens.file_of(word);
+  if (word.isMacroID() || file == none) return false;
+  const StringRef text = unit_.source.files[file].text;
+  const unsigned begin = unit_.sources.getFileOffset(word), end = begin + StringRef("untied").size();
+  const StringRef before = text.take_front(begin).rtrim(" \t\\\r\n"),
+                  after = text.drop_front(end).ltrim(" \t");
+  const bool follows_comma = before.ends_with(","), precedes_comma = !follows_comma && after.starts_with(",");
+  plan_.insertions.insert({file, follows_comma ? unsigned(before.size() - 1) : begin, " /*"});
+  plan_.insertions.insert({file, precedes_comma ? unsigned(text.size() - after.size() + 1) : end, "*/ "});
+  return true;
+}
+
+void Walker::note_reduced_arrays(const OMPExecutableDirective& directive) {
+  if (!unit_.options.footprints()) return;
+  for (const auto* clause : directive.getClausesOfKind<OMPReductionClause>()) {
+    for (const Expr* item : clause->varlist()) {
+      const Expr* whole = item->IgnoreParenImpCasts();
+      while (const auto* section = dyn_cast<ArraySectionExpr>(whole))
+        whole = section->getBase()->IgnoreParenImpCasts();
+      const bool is_reached = whole->getType()->isPointerType() || is_access(whole);
+      if (is_reached || (whole->getType()->isArrayType() && !young_.holds(whole, owner_)))
+        gap(directive.getBeginLoc(), {.reason = "",
+                                      .note = "the footprint lacks what the OpenMP reduction at " +
+                                              unit_.source.name_of(where(directive.getBeginLoc())) +
+                                              " reduces, as each thread works on a copy"});
+    }
+  }
+}
+
+void Walker::atomic(const OMPAtomicDirective& directive) {
+  Scope& scope = *scope_;
+  const Stmt* body = statement_under(directive);
+  scope.node.hit_token = unit_.token_at(body->getBeginLoc());
+  scope.node.hit_line = where(body->getBeginLoc());
+  const Expr* target = directive.getX();
+  if (!target) return gap(body->getBeginLoc(), {"a form of omp atomic that is not rewritten"});
+
+  const AccessMode mode = directive.hasClausesOfKind<OMPReadClause>()    ? AccessMode::Read
+                          : directive.hasClausesOfKind<OMPWriteClause>() ? AccessMode::Write
+                                                                         : AccessMode::Atomic;
+  bool has_side_effects = effects_.of(target).counts || !effects_.of(target).stores.empty();
+  for_each_node(target, false, [&](const Stmt& node) { has_side_effects |= target_of(node) != nullptr; });
+  if (has_side_effects) {
+    object(target, mode);
+  } else {
+    // The statement may name its target twice, and both must read the same.
+    const Scope copy(*this, scope.node.child(unit_.range_of(*target), Entry::Replayed));
+    object(target, mode);
+  }
+  if (directive.hasClausesOfKind<OMPCompareClause>())
+    return gap(body->getBeginLoc(), {"the comparison and the operands of omp atomic compare"});
+  if (mode == AccessMode::Write) count(target->getExprLoc(), target->getType(), Op::Assign);
+
+  const llvm::SaveAndRestore counted(atomic_target_, target);
+  if (const auto* single = dyn_cast<Expr>(body)) return value(single);
+  for (const Stmt* part : body->children()) value(dyn_cast<Expr>(part));
+}
+
+bool Walker::is_atomic_target(const Expr& expression) const {
+  if (!atomic_target_) return false;
+  llvm::FoldingSetNodeID own, target;
+  expression.IgnoreParenImpCasts()->Profile(own, unit_.context, /*Canonical=*/true);
+  atomic_target_->IgnoreParenImpCasts()->Profile(target, unit_.context, /*Canonical=*/true);
+  return own == target;
+}
+
+}  // namespace opcount

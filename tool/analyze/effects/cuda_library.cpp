@@ -1,0 +1,213 @@
+#include "analyze/effects/cuda_library.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
+
+namespace opcount {
+
+using namespace clang;
+
+namespace {
+
+using Kind = CudaRule::Kind;
+
+struct Row {
+  Row(const char* names, Kind kind, std::optional<Op> op = {})
+      : names(std::string("^(") + names + ")$"), rule{kind, op} {}
+  llvm::Regex names;
+  CudaRule rule;
+};
+
+// The first row that matches holds. Names have lost any suffix for scope, rounding or saturation.
+const Row rows[] = {
+    {"atomicAdd|atomicInc", Kind::Atomic, Op::Add},
+    {"atomicSub|atomicDec", Kind::Atomic, Op::Sub},
+    {"atomicMin", Kind::Atomic, Op::Min},
+    {"atomicMax", Kind::Atomic, Op::Max},
+    {"atomicAnd", Kind::Atomic, Op::BitAnd},
+    {"atomicOr", Kind::Atomic, Op::BitOr},
+    {"atomicXor", Kind::Atomic, Op::BitXor},
+    {"atomicExch|atomicCAS", Kind::Atomic},
+    {"__syncthreads(_count|_and|_or)?", Kind::Barrier},
+    {"__ld(g|ca|cg|cs|lu|cv)", Kind::Load},
+    {"__st(wb|cg|cs|wt)", Kind::Store},
+    {"__[fdh]add2?", Kind::Math, Op::Add},
+    {"__[fdh]sub2?", Kind::Math, Op::Sub},
+    {"__[fdh]mul2?|__u?mul(hi|64hi|24)", Kind::Math, Op::Mult},
+    {"__([fdh]|h2)div|(__)?fdividef", Kind::Math, Op::Div},
+    {"__(fmaf?|hfma2?)", Kind::Math, Op::Fma},
+    {"__hneg2?", Kind::Math, Op::Neg},
+    {"__habs2?", Kind::Math, Op::Abs},
+    {"__hmin2?|(u|ll|ull)min", Kind::Math, Op::Min},
+    {"__hmax2?|(u|ll|ull)max", Kind::Math, Op::Max},
+    {"__heq2?", Kind::Math, Op::Eq},
+    {"__hne2?", Kind::Math, Op::Ne},
+    {"__hlt2?", Kind::Math, Op::Lt},
+    {"__hle2?", Kind::Math, Op::Le},
+    {"__hgt2?", Kind::Math, Op::Gt},
+    {"__hge2?", Kind::Math, Op::Ge},
+    {"sinpif?", Kind::Math, Op::Sin},
+    {"cospif?", Kind::Math, Op::Cos},
+    {"rcbrtf?", Kind::Math, Op::Cbrt},
+    {"normcdff?", Kind::Math, Op::Erfc},
+    {".*_as_.*|__double2(hi|lo)int|__hiloint2double|__lowhigh2highlow", Kind::Free},
+    {"__[a-z0-9]+2(float|double|half|bfloat16|u?short|u?int|u?ll)2?", Kind::Conversion},
+    {"__opcount_cuda_launch|__cudaPushCallConfiguration|cudaConfigureCall|cudaLaunch(Cooperative)?Kernel.*|"
+     "cudaGraphLaunch",
+     Kind::Launch},
+    {"cudaMalloc(Managed|Host|Pitch|Async)?|cudaHostAlloc", Kind::Allocation},
+    {"cuda[A-Z].*|__(shfl.*|ballot|any|all|uni|match_.*|reduce_.*)_sync|__syncwarp|__activemask|"
+     "__threadfence.*|__nanosleep",
+     Kind::Api},
+    {"__opcount_ptx", Kind::Assembly},
+    {"__opcount_(ptx_in|ptx_out|on_device|cuda_here)|make_[a-z0-9]+[1-4]|__(popc|ffs|clz|brev)(ll)?|"
+     "__funnelshift_[lr]|__byte_perm|__saturatef|__his(nan|inf)|clock64",
+     Kind::Free},
+};
+
+/// `__expf`, `__fsqrt`, `hsin` and `h2log` stand for the standard function of that name.
+CudaRule disguised_math(StringRef name) {
+  for (const StringRef prefix : {"__opcount_fast_", "__", "__f", "__d", "h", "h2"}) {
+    if (!name.starts_with(prefix)) continue;
+    const StringRef rest = name.drop_front(prefix.size());
+    for (auto op = static_cast<unsigned>(Op::Sqrt); op < op_names.size(); ++op)
+      if (rest == StringRef(op_names[op]) || rest == std::string(op_names[op]) + "f")
+        return {Kind::Math, Op{op}};
+  }
+  return {};
+}
+
+CudaRule rule_named(StringRef name) {
+  thread_local llvm::StringMap<CudaRule> known;
+  const auto [entry, is_new] = known.try_emplace(name);
+  if (!is_new) return entry->second;
+  for (const StringRef suffix : {"_block", "_system", "_sat", "_rn", "_rz", "_ru", "_rd"})
+    name.consume_back(suffix);
+  const Row* row = llvm::find_if(rows, [&](const Row& each) { return each.names.match(name); });
+  return entry->second = row != std::end(rows) ? row->rule : disguised_math(name);
+}
+
+bool has_annotation(const Decl& declaration, StringRef text) {
+  return llvm::any_of(declaration.specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr* each) { return each->getAnnotation() == text; });
+}
+
+CudaRule group_rule(const FunctionDecl& function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  const QualType group = method                        ? QualType()
+                         : function.getNumParams() > 0 ? function.getParamDecl(0)->getType()
+                                                       : QualType();
+  const CXXRecordDecl* owner = method           ? method->getParent()
+                               : group.isNull() ? nullptr
+                                                : group.getNonReferenceType()->getAsCXXRecordDecl();
+  const StringRef name = plain_name(function);
+  if (name == "sync" && owner && plain_name(*owner) == "thread_block") return {Kind::Barrier};
+  // These do arithmetic on the caller's values, and are listed as uncounted.
+  return name.contains("reduce") || name.contains("scan") || name.contains("memcpy") ? CudaRule{}
+                                                                                     : CudaRule{Kind::Api};
+}
+
+const FunctionDecl* enclosing_function(const FunctionDecl& function) {
+  return dyn_cast_or_null<FunctionDecl>(function.getParentFunctionOrMethod());
+}
+
+template <class Attribute>
+bool is_written_with(const FunctionDecl& function) {
+  const auto* attribute = function.getAttr<Attribute>();
+  return attribute && !attribute->isImplicit();
+}
+
+/// What is declared inside device code is device code.
+bool is_device_only(const FunctionDecl& function) {
+  const FunctionDecl* outer = enclosing_function(function);
+  return function.hasAttr<CUDAGlobalAttr>() ||
+         (is_written_with<CUDADeviceAttr>(function) && !is_written_with<CUDAHostAttr>(function)) ||
+         (outer && is_device_only(*outer));
+}
+
+}  // namespace
+
+std::optional<Shape> half_shape(QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return llvm::StringSwitch<std::optional<Shape>>(record ? plain_name(*record) : "")
+      .Case("__half", Shape{Type::Fp16})
+      .Case("__half2", Shape{Type::Fp16, 2})
+      .Case("__nv_bfloat16", Shape{Type::Bf16})
+      .Case("__nv_bfloat162", Shape{Type::Bf16, 2})
+      .Default(std::nullopt);
+}
+
+CudaRule cuda_rule(const FunctionDecl& function, const Unit& unit) {
+  if (!unit.is_system(function) || unit.is_instrumented(function)) return {};
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&function);
+      method && half_shape(unit.context.getCanonicalTagType(method->getParent())))
+    return {isa<CXXConversionDecl, CXXConstructorDecl>(method) ? Kind::Conversion : Kind::Operator};
+  const DeclContext* scope = function.getDeclContext()->getRedeclContext();
+  if (scope->isTranslationUnit() && function.isOverloadedOperator())
+    return function.getNumParams() > 0 &&
+                   half_shape(function.getParamDecl(0)->getType().getNonReferenceType())
+               ? CudaRule{Kind::Operator}
+               : CudaRule{};
+  if (unit.options.pass == Options::Pass::Plain && !plain_name(function).starts_with("cuda")) return {};
+  if (scope->isTranslationUnit()) return rule_named(plain_name(function));
+  while (!scope->getParent()->isTranslationUnit()) scope = scope->getParent();
+  const auto* space = dyn_cast<NamespaceDecl>(scope);
+  return space && space->getName() == "cooperative_groups" ? group_rule(function) : CudaRule{};
+}
+
+Effects effects_of(CudaRule rule) {
+  Effects effects;
+  if (!llvm::is_contained({Kind::Free, Kind::Math, Kind::Conversion, Kind::Load}, rule.kind))
+    effects.stores = TypeSet::all();
+  effects.has_flops = rule.kind == Kind::Math || rule.kind == Kind::Operator;
+  effects.allocates = rule.kind == Kind::Allocation;
+  effects.runs_loop = effects.runs_team_loop = effects.hands_data_on = rule.kind == Kind::Launch;
+  return effects;
+}
+
+bool is_gpu_kernel(const FunctionDecl& function) {
+  return function.hasAttr<CUDAGlobalAttr>() || has_annotation(function, "opcount global");
+}
+
+bool is_gpu_launch(const Stmt& node) {
+  const auto* call = dyn_cast<CallExpr>(&node);
+  const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+  return isa<CUDAKernelCallExpr>(node) || (callee && plain_name(*callee).contains("cuda") &&
+                                           rule_named(plain_name(*callee)).kind == Kind::Launch);
+}
+
+bool is_shared_memory(const VarDecl& variable) {
+  return variable.hasAttr<CUDASharedAttr>() || has_annotation(variable, "opcount shared");
+}
+
+bool is_in_gpu_memory(const VarDecl& variable) {
+  return is_shared_memory(variable) || variable.hasAttr<CUDADeviceAttr>() ||
+         variable.hasAttr<CUDAConstantAttr>();
+}
+
+void keep_kernels_type(const CastExpr& cast, const Unit& unit, Plan& plan) {
+  if (unit.options.pass != Options::Pass::Emulation || !cast.getType()->isVoidPointerType()) return;
+  const Expr& operand = *cast.getSubExpr();
+  if (!operand.getType()->isFunctionPointerType()) return;
+  const Edit edit{unit.range_of(operand), "__opcount_cuda_known(", ")"};
+  const auto is_same = [&](const Edit& other) {
+    return other.range == edit.range && other.before == edit.before;
+  };
+  if (edit.range && llvm::none_of(plan.wrapper_edits, is_same)) plan.wrapper_edits.push_back(edit);
+}
+
+bool belongs_to_pass(const FunctionDecl& function, const Options& options) {
+  if (options.pass == Options::Pass::Plain) return true;
+  // A `__shared__` or `__device__` variable must have an empty constructor and destructor.
+  const auto* constructor = dyn_cast<CXXConstructorDecl>(&function);
+  const bool initialises =
+      constructor &&
+      llvm::any_of(constructor->inits(), [](const CXXCtorInitializer* each) { return each->isWritten(); });
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(function) && function.hasTrivialBody() && !initialises)
+    return false;
+  if (options.pass == Options::Pass::HostSide) return !is_device_only(function);
+  return options.pass == Options::Pass::Emulation || function.hasAttr<CUDADeviceAttr>() ||
+         is_device_only(function);
+}
+
+}  // namespace opcount

@@ -1,0 +1,179 @@
+#include "analyze/effects/loop_role.h"
+
+#include "analyze/effects/iterators.h"
+
+namespace opcount {
+
+using namespace clang;
+
+namespace {
+
+const VarDecl* first_changed(const Stmt* code) {
+  const VarDecl* found = nullptr;
+  for_each_node(code, false, [&](const Stmt& node) {
+    const auto* call = dyn_cast<CXXOperatorCallExpr>(&node);
+    const bool changes = call && changes_its_object(*call);
+    if (!found) found = variable_of(changes ? call->getArg(0) : target_of(node));
+  });
+  return found;
+}
+
+/// All that the header declares or changes.
+llvm::SmallVector<const ValueDecl*> variables_of(const Stmt& loop) {
+  llvm::SmallVector<const ValueDecl*> variables;
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
+    variables.push_back(range->getLoopVariable());
+    if (const auto* bound = dyn_cast<DecompositionDecl>(range->getLoopVariable()))
+      llvm::append_range(variables, bound->bindings());
+  }
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  if (!counted) return variables;
+  for (const Stmt* part : std::initializer_list<const Stmt*>{counted->getCond(), counted->getInc()})
+    for_each_node(part, false, [&](const Stmt& node) {
+      if (const VarDecl* changed = first_changed(&node)) variables.push_back(changed);
+    });
+  if (const VarDecl* variable = variable_of_loop(loop)) variables.push_back(variable);
+  return variables;
+}
+
+bool mentions(const Stmt* code, llvm::function_ref<bool(const ValueDecl*)> is_wanted) {
+  bool found = false;
+  for_each_node(code, true, [&](const Stmt& node) {
+    if (const auto* name = dyn_cast<DeclRefExpr>(&node)) found |= is_wanted(name->getDecl());
+  });
+  return found;
+}
+
+bool is_named_by_steps(const Stmt& loop, const Options& options) {
+  const auto is_named = [&](const ValueDecl* variable) {
+    return llvm::is_contained(options.steps, plain_name(*variable));
+  };
+  if (const auto* plain = dyn_cast<WhileStmt>(&loop)) return mentions(plain->getCond(), is_named);
+  if (const auto* plain = dyn_cast<DoStmt>(&loop)) return mentions(plain->getCond(), is_named);
+  return llvm::any_of(variables_of(loop), is_named);
+}
+
+bool may_end(const Stmt& loop, const ASTContext& context) {
+  const Expr* condition = isa<DoStmt>(loop) ? cast<DoStmt>(loop).getCond() : condition_of(loop);
+  return isa<CXXForRangeStmt>(loop) ||
+         (condition && !condition->isValueDependent() && !condition->isEvaluatable(context));
+}
+
+/// Whether anything outside the thread can tell how far it has come.
+bool can_be_observed(const Stmt& loop) {
+  bool found = false;
+  for_each_node(&loop, false, [&](const Stmt& node) {
+    const auto* expression = dyn_cast<Expr>(&node);
+    const CXXRecordDecl* record = expression ? expression->getType()->getAsCXXRecordDecl() : nullptr;
+    found |= isa<AsmStmt, AtomicExpr>(node) || (record && plain_name(*record).contains("atomic")) ||
+             (expression &&
+              (expression->getType().isVolatileQualified() || expression->getType()->isAtomicType()));
+  });
+  return found;
+}
+
+}  // namespace
+
+bool is_certain_to_end(const Stmt& loop, const ASTContext& context) {
+  return may_end(loop, context) && !can_be_observed(loop);
+}
+
+const Stmt* body_of(const Stmt& loop) {
+  if (const auto* counted = dyn_cast<ForStmt>(&loop)) return counted->getBody();
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) return range->getBody();
+  if (const auto* plain = dyn_cast<WhileStmt>(&loop)) return plain->getBody();
+  return cast<DoStmt>(loop).getBody();
+}
+
+llvm::SmallVector<const Expr*> operands_of_commas(const Expr& expression) {
+  const Expr* plain = expression.IgnoreImplicit()->IgnoreParens();
+  const auto* comma = dyn_cast<BinaryOperator>(plain);
+  if (!comma || !comma->isCommaOp()) return {plain};
+  llvm::SmallVector<const Expr*> operands = operands_of_commas(*comma->getLHS());
+  operands.append(operands_of_commas(*comma->getRHS()));
+  return operands;
+}
+
+const Expr* condition_of(const Stmt& loop) {
+  if (const auto* plain = dyn_cast<WhileStmt>(&loop))
+    return plain->getConditionVariable() ? nullptr : plain->getCond();
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  return counted && !counted->getConditionVariable() ? counted->getCond() : nullptr;
+}
+
+llvm::SmallVector<const Expr*> steps_of(const Stmt& loop) {
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  return counted && counted->getInc() ? operands_of_commas(*counted->getInc())
+                                      : llvm::SmallVector<const Expr*>();
+}
+
+const VarDecl* stepped_by(const Expr& step) { return first_changed(&step); }
+
+TokenRange header_of(const Stmt& loop, const Unit& unit) {
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop))
+    return unit.tokens.range_of({range->getForLoc(), range->getRParenLoc()});
+  if (const auto* plain = dyn_cast<WhileStmt>(&loop))
+    return unit.tokens.range_of({plain->getWhileLoc(), plain->getRParenLoc()});
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  return counted ? unit.tokens.range_of({counted->getForLoc(), counted->getRParenLoc()}) : TokenRange{};
+}
+
+TokenRange element_of(const CXXForRangeStmt& loop, const Unit& unit) {
+  return {unit.token_at(loop.getLoopVariable()->getBeginLoc()), unit.token_at(loop.getColonLoc()) - 1};
+}
+
+const VarDecl* variable_of_loop(const Stmt& loop) {
+  const auto* counted = dyn_cast<ForStmt>(&loop);
+  if (!counted) return nullptr;
+  if (const VarDecl* stepped = first_changed(counted->getInc())) return stepped;
+  if (const auto* declaration = dyn_cast_or_null<DeclStmt>(counted->getInit()))
+    return dyn_cast<VarDecl>(*declaration->decl_begin());
+  return first_changed(counted->getInit());
+}
+
+const Stmt* only_loop_in(const Stmt* body, const ASTContext& context) {
+  while (body && !is_real_loop(*body, context)) {
+    if (const auto* directive = dyn_cast<OMPLoopDirective>(body)) {
+      body = statement_under(*directive);
+    } else if (isa<CompoundStmt, AttributedStmt>(body)) {
+      auto statements =
+          llvm::make_filter_range(body->children(), [](const Stmt* child) { return !isa<NullStmt>(child); });
+      body = llvm::hasSingleElement(statements) ? *statements.begin() : nullptr;
+    } else {
+      return nullptr;
+    }
+  }
+  return body;
+}
+
+LoopRole role_of(const Stmt& loop, unsigned first_token, const Unit& unit, const Patterns& patterns,
+                 EffectAnalysis& effects) {
+  if (patterns.mark_at(first_token, Mark::Kind::Launch)) return LoopRole::Launch;
+  if (patterns.mark_at(first_token, Mark::Kind::Steps) || is_named_by_steps(loop, unit.options))
+    return LoopRole::Steps;
+
+  const Stmt* body = body_of(loop);
+  bool holds_loop = false, holds_team_loop = false;
+  for_each_node(body, false, [&](const Stmt& node) {
+    holds_loop |= is_real_loop(node, unit.context);
+    holds_team_loop |= is_team_loop(node);
+  });
+  const auto variables = variables_of(loop);
+  const bool ignores_variable = !variables.empty() && !mentions(body, [&](const ValueDecl* name) {
+    return llvm::is_contained(variables, name);
+  });
+  if (holds_team_loop || (ignores_variable && holds_loop)) return LoopRole::Steps;
+
+  // What a callee does is left to the run, since it may be in another unit or behind a pointer.
+  const Effects inside = effects.of(body);
+  if (ignores_variable && (inside.runs_loop || inside.unknown)) return LoopRole::Repeat;
+  return inside.runs_team_loop || inside.unknown ? LoopRole::Undecided : LoopRole::Launch;
+}
+
+LoopRole merged_role(LoopRole a, LoopRole b) {
+  for (const LoopRole role : {LoopRole::Steps, LoopRole::Repeat, LoopRole::Undecided})
+    if (a == role || b == role) return role;
+  return a;
+}
+
+}  // namespace opcount

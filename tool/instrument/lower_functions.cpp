@@ -1,0 +1,103 @@
+// The whole unit, and what goes around each of its functions.
+#include <algorithm>
+#include <array>
+
+#include "instrument/lowering.h"
+
+namespace opcount {
+namespace {
+
+using Entry = Node::Entry;
+
+void find_first_statements(const Node& node, std::map<Where, unsigned>& first) {
+  if (node.hit_line) {
+    unsigned& token = first.try_emplace(*node.hit_line, node.hit_token).first->second;
+    token = std::min(token, node.hit_token);
+  }
+  for (const auto& [key, child] : node.children) find_first_statements(*child, first);
+}
+
+void find_watched(const Node& node, std::set<TokenRange>& bodies) {
+  if (node.kernel_is_closed.value_or(false))
+    for (const KernelCall& call : node.kernel_calls) bodies.insert(call.callee);
+  for (const auto& [key, child] : node.children) find_watched(*child, bodies);
+}
+
+}  // namespace
+
+Probes lower(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
+             TableBuilder& table) {
+  return Lowering(source, plan, options, speller, table).run();
+}
+
+Probes Lowering::run() && {
+  // It is an error in GCC to force a function into one that is built for another processor.
+  const auto picks_processor = [](const SourceFile& file) {
+    return file.instrumented && std::ranges::any_of(std::array{"GCC target", "\"arch=", "\"tune=", "\"no-"},
+                                                    [&](const char* words) {
+                                                      return file.text.find(words) != std::string_view::npos;
+                                                    });
+  };
+  may_force_inlining_ = options_.sweeps && options_.pass == Options::Pass::Plain &&
+                        std::ranges::none_of(source_.files, picks_processor);
+  table_.runs = offers_.end();
+  for (const auto& [range, each] : plan_.roots) find_first_statements(each.node, first_statement_);
+  // A closed kernel names the counters of its callees, so those come first.
+  std::set<TokenRange> watched;
+  for (const auto& [range, each] : plan_.roots) find_watched(each.node, watched);
+  for (const auto& [range, each] : plan_.roots) {
+    if (!watched.contains(range)) continue;
+    Watched& callee = watched_[range];
+    const unsigned first = table_.counters();
+    root(each);
+    for (unsigned counter = first; counter < table_.counters(); ++counter) callee.counters.push_back(counter);
+    callee.launches = outermost_loops_;
+  }
+  for (const auto& [range, each] : plan_.roots)
+    if (!watched.contains(range)) root(each);
+  remaining_branches();
+  probes_.edits.insert(probes_.edits.end(), plan_.wrapper_edits.begin(), plan_.wrapper_edits.end());
+  probes_.insertions.insert(probes_.insertions.end(), plan_.insertions.begin(), plan_.insertions.end());
+  return std::move(probes_);
+}
+
+void Lowering::root(const Root& root) {
+  table_.enter(root.function);
+  root_ = &root;
+  taken_runs_ = 0;
+  if (root.node.entry == Entry::Operand) return expression(root.node);
+  has_passed_arrays_ = false;
+  outermost_loops_.clear();
+  const std::size_t start = add_edit(opening_of(root.node));
+  const std::size_t sites_before = table_.table().sites.size();
+  body(root.node, &root_counters_[root.node.range]);
+  force_inlining(root, table_.table().sites.size() > sites_before);
+  // The outer of two edits closes last, so this goes after the function's other opening probes.
+  if (has_passed_arrays_) probes_.edits[start].after = " " + call_of("local_arrays", start) + ";";
+  if (const unsigned runs = offers_.count_taken_by(root.node.range))
+    probes_.edits[start].after += " " + call_of("take_runs", runs) + ";";
+}
+
+void Lowering::force_inlining(const Root& root, bool has_sites) {
+  constexpr unsigned most_tokens = 120;
+  const bool must_be_own = watched_.contains(root.node.range);
+  table_.trusts_exports |= must_be_own && root.can_be_preempted;
+  if (!root.inlining || !may_force_inlining_) return;
+  const auto [token, last_specifier, is_lambda, is_inline] = *root.inlining;
+  const bool is_small = is_inline && has_sites && root.node.is_short_body.value_or(false) &&
+                        root.node.range.last - root.node.range.first <= most_tokens;
+  if (!must_be_own && !is_small) return;
+  const std::string attribute = !must_be_own ? "__opcount_small"
+                                : is_inline  ? "__opcount_inlined"
+                                             : "__inline__ __opcount_inlined";
+  if (last_specifier == token) {
+    add_edit({token, token}, is_lambda ? "" : attribute + " ", is_lambda ? " " + attribute : "",
+             /*is_statement=*/false);
+  } else {
+    add_edit({token, token}, "", " __opcount_for_clang(" + attribute + ")", /*is_statement=*/false);
+    add_edit({last_specifier, last_specifier}, "", " __opcount_for_gcc(" + attribute + ")",
+             /*is_statement=*/false);
+  }
+}
+
+}  // namespace opcount

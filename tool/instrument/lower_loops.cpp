@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <utility>
+
+#include "instrument/lowering.h"
+
+namespace opcount {
+namespace {
+
+using Entry = Node::Entry;
+
+std::vector<unsigned> sum_of(std::vector<unsigned> flow, const std::vector<unsigned>& more) {
+  flow.insert(flow.end(), more.begin(), more.end());
+  return flow;
+}
+
+bool is_by_team(LoopRole role) { return role == LoopRole::Team || role == LoopRole::Shared; }
+
+bool continues_in_kernel(const Node& node, bool is_in_kernel) {
+  if (node.kind == Node::Kind::Continue) return is_in_kernel || !node.kernel.empty();
+  return !node.loop && std::ranges::any_of(node.children, [&](const auto& child) {
+    return continues_in_kernel(*child.second, is_in_kernel || !node.kernel.empty());
+  });
+}
+
+/// Declares the loop's variables again, since a copy of a header must not change the program's.
+std::string own_variables(const Loop& loop) {
+  std::string text;
+  for (const auto& [name, is_outer, is_set] : loop.variables) {
+    if (!is_outer) continue;
+    text += "__attribute__((__unused__)) __typeof__(" + name + ") " +
+            (is_set ? name + " = 0; "
+                    : "__opcount_outer_" + name + " = " + name + ", " + name + " = __opcount_outer_" + name +
+                          "; ");
+  }
+  return text;
+}
+
+bool has_text(const std::vector<Edit>& edits) {
+  return std::ranges::any_of(edits,
+                             [](const Edit& edit) { return !edit.before.empty() || !edit.after.empty(); });
+}
+
+}  // namespace
+
+void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
+  const Loop& loop = *node.loop;
+  const unsigned index = table_.add_loop(loop.where, loop.role);
+  const bool is_announced = loop.guarded && loop.role != LoopRole::Steps && !in_launch_;
+  if (is_announced)
+    (closed_kernel_ != none ? table_.kernel(closed_kernel_).launches : outermost_loops_).push_back(index);
+  std::string before;
+  if (node.spawns_tasks) before += spawn(node);
+  before += traced_loop(loop, index);
+  const bool was_in_launch = in_launch_;
+  in_launch_ |= loop.guarded && (loop.role == LoopRole::Launch || is_by_team(loop.role));
+
+  loops_.push_back({&loop});
+  if (loop.is_canonical) {
+    bool must_replay = false;
+    const std::string replay = canonical_loop(node, flow, index, must_replay);
+    if (must_replay)
+      before += std::string(node.once_per_team ? "if (__opcount_leads_team()) " : "") + "{ " + replay + "} ";
+  } else {
+    parts(node, flow, before);
+    if (loop.counts_in_locals) loop_sums_.emplace();
+    serial_loop(node, flow, index, edit);
+    for (const unsigned counter : std::exchange(loop_sums_, std::nullopt).value_or(Flow{}))
+      before += call_of("loop_sum", counter) + "; ";
+  }
+  before += runs_before_loop(index);
+  if (is_announced || table_.loop(index).team_runs != 0)
+    before.insert(0, call_of(is_by_team(loop.role) ? "team_loop" : "loop", index) + "; ");
+  loops_.pop_back();
+  in_launch_ = was_in_launch;
+
+  if (before.empty() && probes_.edits[edit].before.empty()) return;
+  probes_.edits[edit].before = "{ " + before + probes_.edits[edit].before;
+  probes_.edits[edit].after = " }";
+}
+
+Lowering::Flow Lowering::loop_body(const Node& node, unsigned index, const std::string& first_probes) {
+  const Node* const inner = node.child_by(Entry::Body);
+  if (!inner) return {};
+  const std::size_t element_edit = add_edit(inner->range);
+  const unsigned next_loop = table_.table().loops.size();
+  unsigned trips = none;
+  const Node* const element = node.child_by(Entry::Element);
+  const std::string trip = traced_trip(index);
+  const Flow at_end = body(*inner, &trips,
+                           std::exchange(task_probe_, "") + (element ? "" : trip) + first_probes +
+                               offer_in_trip() + name_arrays(node.header_arrays) +
+                               (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
+  const bool has_inner_loop = node.loop->nests_perfectly && next_loop < table_.table().loops.size();
+  table_.loop(index).trips = trips;
+  table_.loop(index).iterations = has_inner_loop ? table_.loop(next_loop).iterations : trips;
+
+  if (element) {
+    const std::string probes =
+        as_statements(count(*element, {trips})) + std::exchange(element_declaration_, "");
+    if (!probes.empty() || !trip.empty())
+      probes_.edits[element_edit] = {inner->range, "{ " + trip + probes, " }", true};
+  }
+  return at_end;
+}
+
+void Lowering::header_part(const Node* part, const Flow& flow, std::vector<std::string> probes) {
+  if (!part) return;
+  const std::size_t edit = part->anchor ? add_edit(part->anchor, "", "", /*is_statement=*/false) : 0;
+  for (std::string& probe : count(*part, flow)) probes.push_back(std::move(probe));
+  if (!probes.empty() && part->anchor) probes_.edits[edit] = {part->anchor, "(" + as_operands(probes), ")"};
+}
+
+void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, std::size_t edit) {
+  const Loop& loop = *node.loop;
+  const Node *const inner = node.child_by(Entry::Body), *const condition = node.child_by(Entry::Condition),
+                    *const step = node.child_by(Entry::Step);
+  table_.loop(index).entries = flow;
+  if (!inner) return;
+  const std::size_t end_edit = add_edit(inner->range);
+  std::string first_probes;
+  if (loop.guarded && options_.pass != Options::Pass::DeviceSide && continues_in_kernel(*inner, false)) {
+    OpenLoop& open = loops_.back();
+    open.continues = {open.continues_of_kernels = table_.add_counter()};
+    first_probes = call_of("branch", open.continues_of_kernels) + "; ";
+  }
+  Flow back_edges = loop_body(node, index, first_probes);
+
+  std::string at_end;
+  if (!loop.body_escapes && !inner->entered && !source_.has_conditional(inner->range)) {
+    back_edges = {table_.loop(index).trips};
+  } else {
+    if (back_edges.empty()) back_edges = {new_counter(node, at_end)};
+    back_edges = sum_of(back_edges, loops_.back().continues);
+  }
+  const Flow tests = loop.form == Loop::Form::Do ? back_edges : sum_of(flow, back_edges);
+  if (loop.form != Loop::Form::RangeFor) {
+    if (condition) header_part(condition, tests, offer_in_test(*condition));
+    header_part(step, back_edges);
+  } else if (condition && step) {
+    // The hidden operations have no text, so their probes go wherever a trip ends.
+    const std::string test = as_statements(count(*condition, tests));
+    const std::string next = as_statements(count(*step, back_edges)) + test;
+    probes_.edits[edit].before += test;
+    at_end += next;
+    for (const Node* jump : loops_.back().continue_statements)
+      if (!next.empty()) add_edit(jump->range, next);
+  }
+  if (!at_end.empty()) probes_.edits[end_edit] = {inner->range, "{ ", " " + at_end + "}", true};
+}
+
+/// Returns a copy of the nest's headers, with their probes.
+std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigned index, bool& must_replay) {
+  const Loop& loop = *node.loop;
+  const Node* const inner = node.child_by(Entry::Body);
+  table_.loop(index).entries = flow;
+  std::string inside;
+  if (!inner) return inside;
+  if (!loop.collapses_next) {
+    loop_body(node, index, "");
+  } else {
+    // The trips of an outer loop are known only from a replay.
+    must_replay |= loop.can_be_replayed;
+    const unsigned trips = new_counter(node, inside),
+                   next = table_.add_loop(inner->loop->where, LoopRole::Launch);
+    loops_.push_back({&*inner->loop});
+    inside += canonical_loop(*inner, {trips}, next, must_replay);
+    loops_.pop_back();
+    table_.loop(index).trips = trips;
+    table_.loop(index).iterations = table_.loop(next).iterations;
+  }
+
+  std::vector<Edit> outer = std::exchange(probes_.edits, {});
+  std::string before = own_variables(loop);
+  std::string picks;
+  const Flow trips = {table_.loop(index).trips};
+  parts(node, flow, picks);
+  header_part(node.child_by(Entry::Condition), sum_of(flow, trips));
+  header_part(node.child_by(Entry::Step), trips);
+  const bool has_probes = has_text(probes_.edits) || !picks.empty() || !loop.counting_operands.empty();
+  const std::string header = speller_.copy(loop.header, probes_.edits);
+  probes_.edits = std::move(outer);
+
+  if (loop.can_be_replayed) {
+    must_replay |= has_probes;
+    for (const TokenRange operand : loop.counting_operands)
+      add_edit(operand, "__opcount_unseen(", ")", false);
+  } else if (has_probes || loop.collapses_next) {
+    for (const unsigned counter : flow)
+      table_.add_gap(loop.where, {"an OpenMP loop's header that may have side effects"}, counter);
+  }
+  return before + picks + header + " { " + inside + "} ";
+}
+
+}  // namespace opcount

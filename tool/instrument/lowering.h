@@ -1,0 +1,165 @@
+// Plan -> probes and the table that explains them.
+//
+// Code that must run equally often shares a counter: a statement takes over its predecessor's unless control
+// can leave or enter between the two, and a loop's header is derived from the counters around it.
+#pragma once
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "instrument/offers.h"
+#include "plan/options.h"
+#include "plan/variants.h"
+#include "rewrite/speller.h"
+#include "rewrite/table_builder.h"
+
+namespace opcount {
+
+struct Probes {
+  std::vector<Edit> edits;
+  std::vector<Insertion> insertions;
+};
+
+Probes lower(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
+             TableBuilder& table);
+
+/// Implemented in lower_*.cpp, by the kind of node.
+class Lowering {
+ public:
+  Lowering(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
+           TableBuilder& table)
+      : source_(source), plan_(plan), options_(options), speller_(speller), offers_(plan), table_(table) {}
+
+  Probes run() &&;
+
+ private:
+  /// Counters whose sum is the number of times that control passes a point; empty if none is known.
+  using Flow = std::vector<unsigned>;
+
+  /// Of functions that a closed kernel calls.
+  struct Watched {
+    Flow counters;
+    std::vector<unsigned> launches;  ///< Their outermost loops.
+  };
+
+  struct OpenLoop {
+    const Loop* loop = nullptr;  ///< Null for `do { } while (0)`.
+    Flow continues = {};
+    std::vector<const Node*> continue_statements = {};
+    unsigned kernels = 0;  ///< Those in its body that are open.
+    /// A `continue` stands for the header too, so one in a kernel counts only once that has ended.
+    unsigned continues_of_kernels = none;
+
+    std::string own_runs = {};  ///< Their declarations.
+    unsigned team_runs = 0;
+  };
+
+  // lower_functions.cpp
+  void root(const Root& root);
+  void force_inlining(const Root& root, bool has_sites);
+
+  // lower_statements.cpp
+  Flow statement(const Node& node, const Flow& flow);
+  Flow statement_itself(const Node& node, Flow flow, std::size_t edit);
+  Flow block(const Node& node, Flow flow);
+  /// Returns the flow at its end; `counter` receives that of its start.
+  Flow body(const Node& node, unsigned* counter = nullptr, const std::string& first_probes = "");
+  void expression(const Node& node);
+  void parts(const Node& node, const Flow& flow, std::string& probes);
+  unsigned new_counter(const Node& node, std::string& probes);
+  std::string declare_branches(const Node& node, unsigned own);
+  std::string step_of(const Node& node, unsigned counter);
+  std::string name_arrays(const std::set<Array>& arrays);
+  bool has_own_counts(const Node& node) const;
+  bool has_hits(const Node& node) const;
+  std::size_t add_edit(TokenRange range, std::string before = "", std::string after = "",
+                       bool is_statement = true);
+
+  // lower_loops.cpp
+  void loop(const Node& node, const Flow& flow, std::size_t edit);
+  void serial_loop(const Node& node, const Flow& flow, unsigned index, std::size_t edit);
+  std::string canonical_loop(const Node& node, const Flow& flow, unsigned index, bool& must_replay);
+  Flow loop_body(const Node& node, unsigned index, const std::string& first_probes);
+  void header_part(const Node* part, const Flow& flow, std::vector<std::string> probes = {});
+
+  // lower_kernels.cpp
+  /// None unless the kernel is closed.
+  std::optional<Watched> watched_by(const Node& kernel) const;
+  unsigned open_kernel(const Node& node, std::string& probes);
+  void close_kernel(unsigned index);
+  /// What goes before a task's directive. It leaves the probe for the task's body in `task_probe_`.
+  std::string spawn(const Node& node);
+
+  // lower_runs.cpp
+  /// What goes around an access's tokens in place of its probe, if anything.
+  std::pair<std::string, std::string> covers_of(AccessKey key, const Access& access,
+                                                const Shortcut& shortcut);
+  /// Where the probe of a cover is to note its address, as an expression. Empty if it cannot.
+  std::string own_run(unsigned site, const Cover& cover, Scale scale);
+  /// What goes before the innermost open loop, and at the start of each of its trips.
+  std::string runs_before_loop(unsigned index);
+  std::string offer_in_trip() const;
+  std::vector<std::string> offer_in_test(const Node& test) const;
+
+  // lower_sites.cpp
+  /// Adds what the node counts to `flow`, and returns the probes, as expressions, that must run with it.
+  std::vector<std::string> count(const Node& node, const Flow& flow);
+  std::string pick(const Selector& selector, unsigned otherwise,
+                   const std::function<unsigned(unsigned)>& number_of) const;
+  void accesses(const Node& node, const Flow& flow);
+  void uniform_access(const Node& node, AccessKey key, const Access& access);
+  unsigned add_site(Where where, AccessMode mode);
+  /// What goes around an access's tokens.
+  std::pair<std::string, std::string> probe_of(const Access& access, unsigned site) const;
+  void keep_aliasing(TokenRange range, const Access& access);
+  void mixed_access(const Node& node, AccessKey key, const Flow& flow);
+  void element_access(const Node& node, const std::string& opening, const std::string& closing);
+  void block_copy(const BlockCopy& copy);
+
+  // lower_trace.cpp
+  std::string traced_loop(const Loop& loop, unsigned index) const;
+  std::string traced_trip(unsigned index);
+
+  // lower_branches.cpp
+  void between_statements(unsigned previous, unsigned next);
+  void remaining_branches();
+
+  const Source& source_;
+  const Plan& plan_;
+  const Options& options_;
+  const Speller& speller_;
+  const Offers offers_;
+  TableBuilder& table_;
+  Probes probes_;
+
+  std::map<Where, unsigned> first_statement_;  ///< Its token, by line.
+  std::deque<OpenLoop> loops_;                 ///< Around the current node, within its function.
+  bool in_launch_ = false;                     ///< Certainly so, if a rep is open.
+  std::string element_declaration_;            ///< Moved from a range-for's header into its body.
+  bool has_passed_arrays_ = false;
+  bool may_force_inlining_ = false;
+  unsigned closed_kernel_ = none;          ///< The one around the current node.
+  std::map<TokenRange, Watched> watched_;  ///< By their bodies.
+  std::vector<unsigned> outermost_loops_;  ///< Of the current function.
+  std::string task_probe_;
+  std::optional<Flow> branches_;   ///< Inside a short body: the counters that are its variables.
+  std::optional<Flow> loop_sums_;  ///< Those that its loop sums in variables too.
+  const Root* root_ = nullptr;
+  unsigned taken_runs_ = 0;  ///< Of the current function, so far.
+  std::map<TokenRange, unsigned> root_counters_;
+  std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
+};
+
+/// The token after which a block's probes go.
+TokenRange opening_of(const Node& block);
+/// `probes` as statements, and as the left operands of commas.
+std::string as_statements(const std::vector<std::string>& probes);
+std::string as_operands(const std::vector<std::string>& probes);
+std::string call_of(const std::string& probe, unsigned number);
+/// A counter or a site as a probe names it.
+std::string operand(unsigned number);
+
+}  // namespace opcount
