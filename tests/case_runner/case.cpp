@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "support/files.h"
+#include "table/quantity.h"
 #include "tests/support/counts.h"
 
 namespace opcount::test {
@@ -41,6 +42,25 @@ void read_settings(const std::string& text, Case& program) {
   }
 }
 
+/// counts.json leaves out zeros, so it cannot tell a misspelt key from a figure of 0.
+bool is_figure_of(Subject subject, const std::string& key) {
+  using Names = std::set<std::string>;
+  const Names of_all = {"flops", "bytes_loaded", "bytes_stored", "barriers"};
+  const Names of_footprints = {"read", "written", "atomic", "touched"};
+  const std::map<Subject, Names> of_one = {
+      {Subject::Line, {"hits", "uncounted"}},
+      {Subject::Total, {"allocations.count", "allocations.bytes", "uncounted"}},
+      {Subject::Kernel, {"reps", "launches", "iterations", "uncounted"}},
+      {Subject::Function, {"calls"}}};
+  if (of_all.contains(key) || of_one.at(subject).contains(key)) return true;
+  const std::size_t dot = key.find('.');
+  if (dot == std::string::npos) return false;
+  const std::string group = key.substr(0, dot), member = key.substr(dot + 1);
+  if (group == "by_launch" || group == "by_rep")
+    return subject == Subject::Kernel && of_footprints.contains(member);
+  return std::ranges::count(type_names, group) != 0 && std::ranges::count(op_names, member) != 0;
+}
+
 /// `text` follows the word `expect`.
 void read_expectation(const std::string& text, Expectation& expected) {
   const std::map<std::string, Subject> subjects = {{"", Subject::Line},
@@ -53,15 +73,23 @@ void read_expectation(const std::string& text, Expectation& expected) {
     throw std::runtime_error("cannot read expect" + text);
   expected.subject = subjects.at(subject);
   if (subject != head) expected.name = head.substr(subject.size() + 1);
+  const bool needs_name = expected.subject == Subject::Kernel || expected.subject == Subject::Function;
+  if (needs_name == expected.name.empty()) throw std::runtime_error("cannot read expect" + text);
   for (const std::string& word : words_of(text.substr(colon + 2))) {
     const std::size_t equals = word.find('=');
     if (word == "only")
       expected.no_other_operations = true;
+    else if (word == "never" && needs_name)
+      expected.never_ran = true;
+    else if (!is_figure_of(expected.subject, word.substr(0, equals)))
+      throw std::runtime_error("unknown key in " + word + " in expect" + text);
     else if (equals != std::string::npos && word.find_first_not_of("0123456789", equals + 1) == word.npos)
       expected.figures[word.substr(0, equals)] = std::stoull(word.substr(equals + 1));
     else
       throw std::runtime_error("cannot read " + word + " in expect" + text);
   }
+  if (expected.figures.empty() && !expected.no_other_operations && !expected.never_ran)
+    throw std::runtime_error("nothing to check in expect" + text);
 }
 
 void read_comments(const fs::path& file, Case& program) {
@@ -119,12 +147,19 @@ std::vector<std::string> mismatches(const Case& program, const nlohmann::json& j
   std::vector<std::string> messages;
   for (const Expectation& expected : program.expectations) {
     Figures counted = figures_for(expected, counts), wanted = expected.figures;
+    const std::string place = expected.file.string() + ":" + std::to_string(expected.line) + ": ";
+    if (expected.never_ran) {
+      wanted[expected.subject == Subject::Kernel ? "reps" : "calls"] = 0;
+    } else if (!expected.name.empty() && counted.empty()) {
+      messages.push_back(place + "the counts have nothing named " + expected.name);
+      continue;
+    }
     if (expected.no_other_operations)
       for (const auto& [key, count] : operations_in(counted)) wanted.try_emplace(key, 0);
     for (const auto& [key, count] : wanted) {
       if (counted[key] == count || (json["level"] == "ops" && needs_footprints(key))) continue;
-      messages.push_back(expected.file.string() + ":" + std::to_string(expected.line) + ": " + key + " is " +
-                         std::to_string(counted[key]) + ", expected " + std::to_string(count));
+      messages.push_back(place + key + " is " + std::to_string(counted[key]) + ", expected " +
+                         std::to_string(count));
     }
   }
   return messages;

@@ -19,6 +19,7 @@ struct Expectation {
   std::string name;  ///< Of the kernel or the function.
   std::map<std::string, std::uint64_t> figures;
   bool no_other_operations = false;
+  bool never_ran = false;  ///< Otherwise the counts must have a kernel or a function of this name.
 };
 
 struct Case {
@@ -30,7 +31,8 @@ struct Case {
   bool has_unit(const std::string& extension) const;
 };
 
-/// Throws on a comment that it cannot read, so that a slip never passes as a check.
+/// Throws on a comment that it cannot read or a key that it does not know, so that a slip never passes as a
+/// check.
 Case load_case(const std::filesystem::path& path);
 
 /// A message for each figure of `counts` that is not as expected.

@@ -145,12 +145,14 @@ const bool registered = [] {
 
 class Notation : public testing::Test, public Workspace {
  protected:
-  /// Against a run whose first line added twice and multiplied once.
+  /// Against a run whose first line added twice and multiplied once, with one kernel and one function.
   std::vector<std::string> mismatches_of(const std::string& comment) const {
     write("a.c", comment);
     nlohmann::json counts = nlohmann::json::parse(
         R"({"level": "memory", "files": [{"lines": [{"line": 1, "ops": {"fp64": {"add": 2, "mult": 1}}}]}]})");
     counts["files"][0]["path"] = path("a.c");
+    counts["kernels"] = nlohmann::json::parse(R"([{"name": "scale", "reps": 1}])");
+    counts["functions"] = nlohmann::json::parse(R"([{"name": "main", "calls": 1}])");
     return mismatches(load_case(path("a.c")), counts);
   }
 };
@@ -163,9 +165,32 @@ TEST_F(Notation, AWrongFigureIsAMismatch) {
 }
 
 TEST_F(Notation, ACommentThatCannotBeReadIsRefused) {
-  for (const char* comment : {"// expect: fp64.add", "// expect: hits=1k", "// expect-kernal k: reps=1",
-                              "// case: flag=-O1\n// expect: hits=1", "// no expectation"})
+  for (const char* comment :
+       {"// expect: fp64.add", "// expect: hits=1k", "// expect-kernal k: reps=1",
+        "// case: flag=-O1\n// expect: hits=1", "// no expectation", "// expect-kernel: reps=0",
+        "// expect-total scale: flops=0", "// expect: never", "// expect: "})
     EXPECT_ANY_THROW(mismatches_of(comment)) << comment;
+}
+
+TEST_F(Notation, AKeyThatItsSubjectCannotHaveIsRefused) {
+  for (const char* comment :
+       {"// expect: fp64.mul=0", "// expect: fp46.mult=0", "// expect: flop=0", "// expect: reps=0",
+        "// expect-total: by_rep.read=0", "// expect-kernel scale: by_rep.wrote=0",
+        "// expect-kernel scale: hits=0", "// expect-function main: launches=0"})
+    EXPECT_THAT([&] { mismatches_of(comment); },
+                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("unknown key")))
+        << comment;
+}
+
+TEST_F(Notation, AKernelOrFunctionMustBeInTheCountsUnlessItNeverRan) {
+  using testing::ElementsAre, testing::EndsWith;
+  EXPECT_THAT(mismatches_of("// expect-kernel scale: reps=1 flops=0"), ElementsAre());
+  EXPECT_THAT(mismatches_of("// expect-kernel scal: reps=0"), ElementsAre(EndsWith("nothing named scal")));
+  EXPECT_THAT(mismatches_of("// expect-function man: flops=0"), ElementsAre(EndsWith("nothing named man")));
+  EXPECT_THAT(mismatches_of("// expect-kernel unused: never"), ElementsAre());
+  EXPECT_THAT(mismatches_of("// expect-kernel scale: never"), ElementsAre(EndsWith("reps is 1, expected 0")));
+  EXPECT_THAT(mismatches_of("// expect-function main: never"),
+              ElementsAre(EndsWith("calls is 1, expected 0")));
 }
 
 }  // namespace

@@ -37,4 +37,4 @@ int main() {
 // expect-kernel blas::dot: reps=2 launches=2 iterations=128 flops=256 bytes_loaded=2048 by_rep.read=1536 by_launch.read=1536
 // expect-kernel blas::scale: reps=1 launches=1 iterations=64 flops=64 by_rep.read=512 by_rep.written=512 by_rep.touched=512
 // expect-kernel Signal::clip: reps=1 iterations=40 fp32.gt=40 by_rep.read=160 by_rep.written=40 by_rep.touched=160
-// expect-kernel dot: reps=0
+// expect-kernel dot: never
