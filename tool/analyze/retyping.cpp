@@ -88,6 +88,13 @@ class Retyper {
         for_each_node(&node, true, [&](const Stmt& inner) {
           if (const auto* name = dyn_cast<DeclRefExpr>(&inner)) pinned_.insert(name->getDecl());
         });
+      // A wrapper's default argument names the unit's descriptor, which a default clause would govern.
+      if (const auto* directive = dyn_cast<OMPExecutableDirective>(&node);
+          directive && directive->hasClausesOfKind<OMPDefaultClause>())
+        for_each_node(&node, false, [&](const Stmt& inner) {
+          if (const auto* declarations = dyn_cast<DeclStmt>(&inner))
+            pinned_.insert_range(declarations->decls());
+        });
       if (const auto* directive = dyn_cast<OMPLoopBasedDirective>(&node)) {
         const Stmt* loop = only_loop_in(statement_under(*directive), unit_.context);
         for (unsigned depth = 0; loop && depth < loops_under(*directive); ++depth) {
