@@ -18,6 +18,14 @@ llvm::SmallVector<const Expr*> operands_of(const CallExpr& call) {
   return operands;
 }
 
+/// The right side of an assignment runs first.
+llvm::SmallVector<const Expr*> in_running_order(const CallExpr& call) {
+  llvm::SmallVector<const Expr*> operands = operands_of(call);
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
+  if (overloaded && overloaded->isAssignmentOp()) std::ranges::reverse(operands);
+  return operands;
+}
+
 SourceLocation location_of_call(const CallExpr& call) {
   return isa<CXXOperatorCallExpr>(call) ? cast<CXXOperatorCallExpr>(call).getOperatorLoc()
                                         : call.getExprLoc();
@@ -100,9 +108,9 @@ void Walker::call(const CallExpr& call) {
 
   if (callee && operands.size() == 2 && copies_bytes(*callee, unit_)) {
     const QualType type = unit_.context.getCanonicalTagType(cast<CXXMethodDecl>(callee)->getParent());
-    operands[0]->getType()->isPointerType() ? pointee(operands[0], AccessMode::Write, type)
-                                            : object(operands[0], AccessMode::Write, type);
-    return object(operands[1], AccessMode::Read, type);
+    object(operands[1], AccessMode::Read, type);
+    return operands[0]->getType()->isPointerType() ? pointee(operands[0], AccessMode::Write, type)
+                                                   : object(operands[0], AccessMode::Write, type);
   }
   if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call);
       member && !isa<MemberExpr>(call.getCallee()->IgnoreParens())) {
@@ -117,7 +125,7 @@ void Walker::call(const CallExpr& call) {
   const bool is_logical =
       overloaded && (overloaded->getOperator() == OO_AmpAmp || overloaded->getOperator() == OO_PipePipe) &&
       unit_.source.text_of(unit_.token_at(overloaded->getOperatorLoc())) != "...";
-  for (const Expr* each : operands)
+  for (const Expr* each : in_running_order(call))
     is_logical&& each == operands.back() ? operand(*each, [&] { value(each); }) : value(each);
   if (callee) unseen_callee(call, *callee, operands);
 }
@@ -271,7 +279,16 @@ void Walker::complex_call(const CallExpr& call, const FunctionDecl& callee) {
   };
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
   const std::optional<Op> op = overloaded ? op_of_operator(*overloaded) : std::nullopt;
+  const auto use_others = [&] {
+    for (const Expr* operand : llvm::drop_begin(operands)) {
+      if (!complex_part(operand->getType()).isNull() && !is_constant(operand))
+        convert(location, operand->getType(), first);
+      read(operand);
+    }
+  };
+  const bool assigns = overloaded && overloaded->isAssignmentOp();
 
+  if (assigns) use_others();
   if (name == "real" || name == "imag") {
     if (operands.size() == 2) count(location, part, Op::Assign);
     use_first(operands.size() == 2 ? AccessMode::Write : AccessMode::Read, part,
@@ -285,13 +302,9 @@ void Walker::complex_call(const CallExpr& call, const FunctionDecl& callee) {
     if (op == Op::Neg) count(location, first, Op::Neg);
     if (op && operands.size() == 2) arithmetic(location, *op, first, operands[1]->getType(), first);
     if (!overloaded && callee.isOverloadedOperator()) gap(location, {"call to " + qualified_name(callee)});
-    use_first(overloaded && overloaded->isAssignmentOp() ? AccessMode::Update : AccessMode::Read, first, 0);
+    use_first(assigns ? AccessMode::Update : AccessMode::Read, first, 0);
   }
-  for (const Expr* operand : llvm::drop_begin(operands)) {
-    if (!complex_part(operand->getType()).isNull() && !is_constant(operand))
-      convert(location, operand->getType(), first);
-    read(operand);
-  }
+  if (!assigns) use_others();
 }
 
 void Walker::atomic_call(const CallExpr& call, const FunctionDecl& callee) {

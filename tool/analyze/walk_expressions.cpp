@@ -96,7 +96,9 @@ void Walker::value(const Expr* expression) {
   if (muted_ && !is_instantiation_ && is_constant(expression)) return;
   note_feature(*expression);
   note_effects(effects_.own(*expression));
+  const std::size_t enclosing = scope_->waiting.size();
   evaluate(*expression);
+  scope_->waiting.resize(enclosing);
 }
 
 void Walker::evaluate(const Expr& expression) {
@@ -137,15 +139,8 @@ void Walker::evaluate(const Expr& expression) {
     }
     return;
   }
-  if (const auto* block_value = dyn_cast<StmtExpr>(&expression)) {
-    const TokenRange range = unit_.range_of(*block_value->getSubStmt());
-    if (!range) return;
-    Scope& outer = *scope_;
-    Scope scope(*this, outer.node.child(range, Entry::StatementExpression));
-    block(*block_value->getSubStmt());
-    outer.jumps |= scope.jumps;
-    return;
-  }
+  if (const auto* block_value = dyn_cast<StmtExpr>(&expression))
+    return statement_expression(*block_value->getSubStmt());
   if (const auto* atomic = dyn_cast<AtomicExpr>(&expression)) {
     for (const Stmt* operand : llvm::drop_begin(atomic->children())) value(cast<Expr>(operand));
     const AtomicAction action = atomic_action(atomic->getOpAsString()).value_or(AtomicAction{Op::Store, {}});
@@ -273,10 +268,11 @@ void Walker::binary(const BinaryOperator& binary) {
   } else if (binary.getOpcode() == BO_Assign && counts && !is_atomic_target(*left)) {
     count(location, left->getType(), Op::Assign);
   }
-  if (binary.isAssignmentOp())
-    object(left, op ? updating(left->getType()) : AccessMode::Write);
-  else
-    value(left);
+  if (binary.isAssignmentOp()) {
+    value(right);
+    return object(left, op ? updating(left->getType()) : AccessMode::Write);
+  }
+  value(left);
   value(right);
 }
 

@@ -62,6 +62,7 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   describe(info, loop);
   info.index = is_first || info.index == index_of(loop) ? index_of(loop) : "";
   header(loop);
+  precede_test_of(scope.node);
   scope.node.is_declaration = false;
 
   const Stmt* body = body_of(loop);
@@ -165,6 +166,7 @@ void Walker::header_part(const Stmt* part, Entry entry) {
   Scope& outer = *scope_;
   Scope scope(*this, outer.node.child(range, entry));
   contents(*part);
+  if (entry == Entry::Step) precede_test_of(outer.node);
   const auto* declared = dyn_cast<DeclStmt>(part);
   set_anchor(declared ? cast<VarDecl>(declared->getSingleDecl())->getInit() : cast<Expr>(part));
   outer.jumps |= scope.jumps;

@@ -186,6 +186,7 @@ void Walker::declarations(const DeclStmt& statement) {
     const auto* declared = dyn_cast<VarDecl>(declaration);
     if (!declared || declared->hasExternalStorage()) continue;
     variable(*declared);
+    scope_->waiting.clear();
     local_array(*declared, scope_->node,
                 /*is_in_header=*/unit_.range_of(statement).last != scope_->node.range.last);
   }

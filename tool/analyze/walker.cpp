@@ -28,6 +28,10 @@ Walker::Scope::~Scope() {
     visit.tally[{visit.accesses[{range, false}].where, {}, gap}] = 1;
     visit.accesses.erase({range, false});
   }
+  for (auto& [block, pending] : visit.pending) {
+    for (const auto& [item, amount] : visit.tally) pending[item] += amount;
+    std::erase_if(pending, [](const auto& entry) { return entry.first.gap || entry.second == 0; });
+  }
   node.leaves |= jumps.leaves || jumps.breaks || jumps.continues;
   node.entered |= jumps.has_label || jumps.has_case;
   node.visits.push_back(std::move(visit));
@@ -193,7 +197,9 @@ Where Walker::where(SourceLocation location) const {
 
 void Walker::count(SourceLocation location, Quantity quantity, std::uint64_t amount) {
   if (muted_ || amount == 0) return;
-  scope_->visit.tally[{where(location), quantity}] += amount;
+  const Item item{where(location), quantity};
+  scope_->visit.tally[item] += amount;
+  scope_->waiting.emplace_back(item, amount);
   if (!location.isMacroID() || !is_operation(quantity)) return;
   // The operator comes from one of several definitions of a macro, and the user's compiler may have another.
   const SourceLocation written = unit_.sources.getSpellingLoc(location);

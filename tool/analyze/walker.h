@@ -43,10 +43,15 @@ class Walker {
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
 
+    Scope* outer() const { return outer_; }
+
     Node& node;
     Visit visit;
     Jumps jumps;
     std::map<TokenRange, unsigned> pack_accesses;
+    /// An operator is counted before its operands are visited, but runs after them. These have yet to run.
+    std::vector<std::pair<Item, std::uint64_t>> waiting;
+    TokenRange result;  ///< Of a statement expression: see JumpingBlock.
 
    private:
     Walker& walker_;
@@ -113,6 +118,13 @@ class Walker {
                    llvm::function_ref<void(const clang::Expr*)> arm);
   void keep_from_folding(const clang::AbstractConditionalOperator& choice);
   bool is_constant(const clang::Expr* expression) const;
+
+  // walk_statement_expressions.cpp
+  void statement_expression(const clang::CompoundStmt& body);
+  /// The scopes whose operations wait for the statement expression that begins now.
+  std::vector<Scope*> scopes_waiting_for(TokenRange block) const;
+  /// The loop's test is derived from what precedes it, so it is pending in that part of the header too.
+  void precede_test_of(const Node& loop);
 
   // walk_accesses.cpp
   /// An lvalue that is read or written, as `type` if that is not its own.

@@ -35,6 +35,13 @@ bool is_plain_number(const Expr* operand) {
          !isa<GNUNullExpr>(written) && !written->refersToVectorElement();
 }
 
+/// A jump may leave it, and which of the wrappers' operators have run by then depends on the compiler.
+bool has_statement_expression(const Expr& expression) {
+  bool found = false;
+  for_each_node(&expression, false, [&](const Stmt& node) { found |= isa<StmtExpr>(node); });
+  return found;
+}
+
 class Rewriter {
  public:
   Rewriter(const FunctionDecl& function, const Unit& unit, const Patterns& patterns, std::vector<Edit>& edits)
@@ -88,8 +95,8 @@ class Rewriter {
       if (child && !whole) this->statement(*child);
       if (!whole) continue;
       const llvm::SaveAndRestore may_count(
-          may_count_,
-          is_evaluated_ && has_own_line(discards && !isa<ForStmt>(statement) ? *whole : statement, *whole));
+          may_count_, is_evaluated_ && !has_statement_expression(*whole) &&
+                          has_own_line(discards && !isa<ForStmt>(statement) ? *whole : statement, *whole));
       expression(whole, discards && whole != block_value_ && !whole->getType()->isBooleanType()
                             ? Use::Nothing
                             : Use::Object);

@@ -89,6 +89,14 @@ struct Visit {
   Tally tally;
   std::map<AccessKey, Access> accesses;
   std::map<Feature, std::vector<TypeKey>> features;  ///< A pack has a key for each element.
+  /// By the block of a statement expression inside: what counts here, but runs only after that block.
+  std::map<TokenRange, Tally> pending;
+};
+
+/// The block of GNU's `({ ... })`, if a jump may leave it.
+struct JumpingBlock {
+  unsigned opening = none;  ///< Its first probes go after this token.
+  TokenRange result;        ///< The statement that gives its value, or else its closing brace.
 };
 
 /// A call to memcpy, memmove or memset.
@@ -188,7 +196,8 @@ struct Node {
 
   std::optional<Loop> loop;
   std::set<BlockCopy> block_copies;
-  std::set<Array> arrays, header_arrays;  ///< Named after it, and in its bodies.
+  std::map<TokenRange, JumpingBlock> jumping_blocks;  ///< Those that may cut its own operations short.
+  std::set<Array> arrays, header_arrays;              ///< Named after it, and in its bodies.
   std::vector<Visit> visits;
   std::map<std::pair<TokenRange, Entry>, std::unique_ptr<Node>> children;
 

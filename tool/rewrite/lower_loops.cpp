@@ -42,6 +42,8 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   const bool was_in_launch = in_launch_;
   in_launch_ |= loop.guarded && (loop.role == LoopRole::Launch || is_by_team(loop.role));
 
+  // A `continue` in the initialiser belongs to the loop outside.
+  if (!loop.is_canonical) parts(node, flow, before);
   loops_.push_back({&loop, in_launch_});
   if (loop.is_canonical) {
     bool must_replay = false;
@@ -49,7 +51,6 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
     if (must_replay)
       before += std::string(node.once_per_team ? "if (__opcount_leads_team()) " : "") + "{ " + replay + "} ";
   } else {
-    parts(node, flow, before);
     if (loop.counts_in_locals) loop_sums_.emplace();
     open_strips(node);
     serial_loop(node, flow, index, edit);

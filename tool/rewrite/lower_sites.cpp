@@ -51,10 +51,9 @@ std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
   if (node.reads_volatile || node.writes_volatile) probes.push_back(call_of("yield", node.writes_volatile));
   if (node.may_allocate) probes.push_back(call_of("may_allocate", table_.place_of(where)));
 
-  for (const auto& [key, child] : node.children) {
+  statement_expressions(node, flow);
+  for (const auto& [key, child] : node.children)
     if (child->entry == Node::Entry::Operand) expression(*child);
-    if (child->entry == Node::Entry::StatementExpression) block(*child, flow);
-  }
   accesses(node, flow);
   for (const BlockCopy& copy : node.block_copies) block_copy(copy);
   return probes;

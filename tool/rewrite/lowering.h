@@ -140,6 +140,10 @@ class Lowering {
   void element_access(const Node& node, const std::string& opening, const std::string& closing);
   void block_copy(const BlockCopy& copy);
 
+  // lower_statement_expressions.cpp
+  void statement_expressions(const Node& node, const Flow& flow);
+  void take_back_pending(const Node& node, TokenRange block, const JumpingBlock& places);
+
   // lower_trace.cpp
   std::string traced_loop(const Loop& loop, unsigned index) const;
   std::string traced_trip(unsigned index);
