@@ -74,6 +74,7 @@ Statement Generator::body(int depth) {
 
 Statement Generator::statement(int depth) {
   if (chance(12)) return guarded([&] { return jump_statement(); });
+  if ((scope_.jumps.can_continue || scope_.jumps.can_break) && chance(5)) return abandoned_update();
   if (depth <= 0 || chance(25)) return expression_statement();
   switch (between(0, 11)) {
     case 0:
@@ -168,6 +169,20 @@ Statement Generator::jump_statement() {
   if (!jumps.result) return expression_statement();
   const Expression value = implicitly(jumps.result->type, value_for(*jumps.result, 2));
   return simple("return " + value.text, return_value(here(value)));
+}
+
+// Nothing of the assignment runs before the statement expression on its right, so a jump skips all of it.
+Statement Generator::abandoned_update() {
+  const bool continues = scope_.jumps.can_continue && (!scope_.jumps.can_break || chance(65));
+  const Variable variable = target();
+  const Expression test = here(condition(1));
+  Expression value = value_for(variable.type, 1);
+  value.text = "({ if (" + test.text + ") " + (continues ? "continue; " : "break; ") + value.text + "; })";
+  value.precedence = precedence::primary;
+  value.is_constant = false;
+  const Expression change =
+      here(chance(50) ? assign(variable.place, value) : compound_assign(variable.place, "+", value));
+  return simple(change.text, branch(test, jump(continues ? Flow::Continue : Flow::Break), discard(change)));
 }
 
 Statement Generator::guarded(const Writer& writer) {

@@ -96,6 +96,7 @@ class Generator {
   Statement expression_statement();
   Statement print(const Expression& value, bool is_integer);
   Statement jump_statement();
+  Statement abandoned_update();
   Statement if_statement(int depth);
   Statement guarded(const Writer& writer);
   Statement switch_statement(int depth);
