@@ -1,17 +1,15 @@
 #include "tests/footprints/random_loops.h"
 
-#include <random>
-#include <vector>
+#include "tests/footprints/hazards.h"
 
 namespace opcount::test {
 namespace {
-
-using Text = std::string;
 
 // Indices start from the middle of an array, and never leave it. Any 32-bit index lies in `wide`.
 constexpr const char* prelude = R"(#include <sys/mman.h>
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 #include <vector>
 constexpr int size = 200000;
 struct Point {
@@ -63,19 +61,24 @@ int bound = 3;
 double total;
 )";
 
-class Writer {
+class Writer : Dice {
  public:
-  explicit Writer(unsigned seed) : random_(seed) {}
+  Writer(unsigned seed, Aliasing aliasing) : Dice(seed, "i"), hazards_(~seed, aliasing) {}
 
   Text kernel(const Text& name) {
-    is_parallel_ = one_in(5);
+    const bool is_hazard = one_in(2);
+    is_parallel_ = !is_hazard && one_in(5);
     indices_ = {"n"};
     has_long_loop_ = false;
     const Text forall = "forall_of_" + name;
-    const Text nest = is_parallel_ ? team_loop() : one_in(4) ? lambdas_under(forall) : loop(between(1, 3));
-    return "template <class F> void " + forall + "(long end, F f) { for (long i = 0; i < end; ++i) f(" +
-           any({"i", "i", "end - i"}) + "); }\n// opcount: kernel " + name + "\n[[gnu::noinline]] void " +
-           name + "(double* p, const int* q, int n, const View& v) {\n" +
+    const Text nest = is_hazard      ? hazards()
+                      : is_parallel_ ? team_loop()
+                      : one_in(4)    ? lambdas_under(forall)
+                                     : loop(between(1, 3));
+    return hazards_.take_functions() + "template <class F> void " + forall +
+           "(long end, F f) { for (long i = 0; i < end; ++i) f(" + any({"i", "i", "end - i"}) +
+           "); }\n// opcount: kernel " + name + "\n[[gnu::noinline]] void " + name +
+           "(double* p, const int* q, int n, const View& v) {\n" +
            R"(  [[maybe_unused]] int outer = 0, moved = 0;
   [[maybe_unused]] double sum = 0;
   [[maybe_unused]] Adder adder{p, 0};
@@ -90,12 +93,6 @@ class Writer {
   bool is_parallel() const { return is_parallel_; }
 
  private:
-  long between(long least, long most) { return least + static_cast<long>(random_() % (most - least + 1)); }
-  bool one_in(long cases) { return between(1, cases) == 1; }
-  Text number(long least, long most) { return std::to_string(between(least, most)); }
-  Text any(const std::vector<Text>& choices) { return choices[between(0, choices.size() - 1)]; }
-  Text new_name() { return "i" + std::to_string(++names_); }
-
   /// The latest index may be large.
   Text index() {
     Text text = any({"100000", "100000", "100000L", "100000u"});
@@ -148,6 +145,10 @@ class Writer {
   }
 
   Text statement(long depth, bool is_in_team_loop) {
+    if (!is_in_hazard_ && one_in(24)) return hazard_among_statements();
+    if (one_in(16))
+      return element() + any({" = ", " += "}) + "UNLESS(" + condition() + ", " +
+             (is_in_lambda_ ? "return" : "continue") + ", " + value() + " > 1);\n";
     const long kind = between(0, 15);
     if (kind < 3 && depth > 0) return loop(depth);
     if (kind < 6) return element() + " = " + value() + " > 1;\n";
@@ -283,10 +284,39 @@ class Writer {
     return text;
   }
 
+  Text hazard_among_statements() {
+    is_in_hazard_ = true;
+    const Text text = hazards_.block({index(), is_parallel_, [&] { return statement(0, is_parallel_); }});
+    is_in_hazard_ = false;
+    return text;
+  }
+
+  Text schedule() {
+    return any({"", "", " schedule(static)", " schedule(static, 1)", " schedule(static, 3)",
+                " schedule(dynamic)", " schedule(dynamic, 2)", " schedule(guided)", " schedule(auto)",
+                " schedule(runtime)"});
+  }
+
+  /// Alone, or in a team whose threads keep to rows of their own, so that the results can be compared.
+  Text hazards() {
+    if (one_in(2)) return hazard_among_statements() + hazards_.block({index()});
+    if (one_in(4))
+      return any({"#pragma omp parallel num_threads(1)\n", "#pragma omp parallel\n#pragma omp single\n"}) +
+             hazards_.block({index(), true});
+    return any({"#pragma omp parallel for", "#pragma omp parallel for num_threads(3)",
+                "#pragma omp parallel\n#pragma omp for"}) +
+           schedule() + " reduction(+ : sum)\n" +
+           any({"for (int t = 0; t < 17; ++t)", "for (long t = 3 * n; t > 0; --t)",
+                "for (int t = 1; t <= n; t += 2)"}) +
+           " {\n" +
+           any({"f[t] += 1;\n", "if (q[t] > 4) shorts[3 * t] = 1;\n", "if (t % 4 == 2) continue;\n"}) +
+           hazards_.block({std::to_string(Hazards::reach) + " * t", true}) + "}\n";
+  }
+
   Text team_loop() {
     const bool collapses = one_in(3), shares = one_in(2);
-    const Text clauses = Text(collapses ? " collapse(2)" : "") +
-                         any({"", " schedule(dynamic)", " firstprivate(moved)"}) + " reduction(+ : sum)\n";
+    const Text clauses = Text(collapses ? " collapse(2)" : "") + schedule() +
+                         any({"", "", " firstprivate(moved)"}) + " reduction(+ : sum)\n";
     Text text =
         shares ? "#pragma omp parallel\n{\n#pragma omp for" + clauses : "#pragma omp parallel for" + clauses;
     for (int level = 0; level <= collapses; ++level) {
@@ -298,23 +328,24 @@ class Writer {
     return text + block(between(0, 1), true, 3) + (shares ? "}\n" : "");
   }
 
-  std::mt19937 random_;
+  Hazards hazards_;
   std::vector<Text> indices_;  ///< In scope; none is negative.
   Text long_index_;
-  unsigned names_ = 0;
+  bool is_in_hazard_ = false;
   bool is_parallel_ = false, is_in_lambda_ = false, has_long_loop_ = false, uses_outer_ = false;
 };
 
 }  // namespace
 
-Text random_loops(unsigned seed, unsigned kernels) {
-  Writer writer(seed);
-  Text text = prelude, serial, parallel;
+Text random_loops(unsigned seed, unsigned kernels, Aliasing aliasing) {
+  Writer writer(seed, aliasing);
+  Text text = Text(prelude) + movables_prelude + hazards_prelude, serial, parallel;
   for (unsigned kernel = 0; kernel < kernels; ++kernel) {
     const Text name = "kernel" + std::to_string(kernel);
     text += writer.kernel(name);
     (writer.is_parallel() ? parallel : serial) +=
-        "    " + name + "(a.data(), noise.data(), n, {a.data(), 6, 2});\n";
+        "    " + name + "(a.data(), noise.data(), n, {a.data(), 6, 2});\n" +
+        (writer.is_parallel() ? "" : "    std::printf(\"" + name + " %a\\n\", std::exchange(total, 0));\n");
   }
   // The threads race for their values, so they run after the checksum.
   return text + R"(int main() {
@@ -323,7 +354,7 @@ Text random_loops(unsigned seed, unsigned kernels) {
   for (int n : {0, 1, 5}) {
 )" + serial +
          R"(  }
-  for (int i = 0; i < size; ++i) total += a[i] + f[i] + shorts[i] + points[i].x + points[i].y;
+  for (int i = 0; i < size; ++i) total += (a[i] + f[i] + shorts[i] + points[i].x + points[i].y) * (1 + i % 61);
   std::printf("%a\n", total);
   for (int n : {0, 1, 5}) {
     (void)n;

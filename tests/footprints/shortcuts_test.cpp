@@ -9,11 +9,16 @@ namespace {
 
 class Shortcuts : public testing::Test, public Workspace {
  protected:
+  /// Builds main.cpp with a command that begins with `compiler`, and runs it.
+  std::string output_with(const std::string& compiler) const {
+    must(compiler +
+         " -std=c++17 -fopenmp -ffp-contract=off -Wall -Werror -Wno-div-by-zero -Wno-array-bounds main.cpp");
+    return must("OMP_NUM_THREADS=2 OMP_SCHEDULE=static,2 OMP_WAIT_POLICY=passive ./a.out");
+  }
+
   /// The counts, less what differs from run to run, and the program's output.
   nlohmann::json counted(const std::string& options, const std::string& compiler) const {
-    must("count-instrument cc --strict " + options + " -- " + compiler +
-         " -std=c++17 -fopenmp -Wall -Werror -Wno-div-by-zero -Wno-array-bounds main.cpp");
-    const std::string output = must("OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./a.out");
+    const std::string output = output_with("count-instrument cc --strict " + options + " -- " + compiler);
     nlohmann::json counts = nlohmann::json::parse(read("counts.json"));
     for (nlohmann::json& kernel : counts.at("kernels")) {
       kernel.erase("nanoseconds");
@@ -23,8 +28,11 @@ class Shortcuts : public testing::Test, public Workspace {
   }
 
   void expect_no_difference(const std::string& compiler) const {
-    const nlohmann::json probed = counted("--no-sweeps", "clang++-22 -O0");
-    EXPECT_EQ(nlohmann::json::diff(probed, counted("", compiler)).dump().substr(0, 1000), "[]") << compiler;
+    SCOPED_TRACE(compiler);
+    const std::string plain = output_with(compiler);
+    const nlohmann::json probed = counted("--no-sweeps", "clang++-22 -O0"), fast = counted("", compiler);
+    EXPECT_EQ(fast.at("output").get<std::string>(), plain);
+    EXPECT_EQ(nlohmann::json::diff(probed, fast).dump().substr(0, 1000), "[]");
   }
 };
 
@@ -33,8 +41,10 @@ TEST_F(Shortcuts, ChangeNothingInRandomLoops) {
   const std::array compilers = {"g++ -O2", "clang++-22 -O1", "g++ -O0"};
   for (unsigned seed = 0, seeds = wanted ? std::stoi(wanted) : 2; seed < seeds && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    write("main.cpp", random_loops(seed, 24));
-    expect_no_difference(compilers[seed % compilers.size()]);
+    const bool is_loose = seed % 2 != 0;
+    write("main.cpp", random_loops(seed, 40, is_loose ? Aliasing::Loose : Aliasing::Strict));
+    expect_no_difference(std::string(compilers[seed % compilers.size()]) +
+                         (is_loose ? " -fno-strict-aliasing" : ""));
   }
 }
 
