@@ -48,10 +48,6 @@ void Banks::locate() {
   }
 }
 
-const Bank& Banks::of(const Unit& unit) const {
-  return unit.index() < banks_.size() ? banks_[unit.index()] : immortal<Bank>();
-}
-
 void Banks::take_chunk(unsigned unit, std::size_t first, Steps& steps) {
   if (unit >= banks_.size() || first >= banks_[unit].size) return;
   Bank& bank = banks_[unit];

@@ -26,8 +26,9 @@ class Banks {
   void locate();
   bool knows_all_units() const { return banks_.size() == Units::count.load(std::memory_order_relaxed); }
 
-  Bank& of(const Unit& unit) { return banks_[unit.index()]; }
-  const Bank& of(const Unit& unit) const;
+  /// Empty for a unit that is not located yet.
+  const Bank& of(const Unit& unit) const { return unit.index() < banks_.size() ? banks_[unit.index()] : immortal<Bank>(); }
+  Bank& of_wrappers() { return banks_.front(); }
 
   /// Adds to `steps` those since the last call. A thread that was interrupted may have stepped a counter
   /// without flagging it yet, so a Freeze looks at all.

@@ -51,8 +51,8 @@ unsigned position_of(const WrapperBank::Key& key) {
   Unit& unit = units().of_wrappers();
   WrapperBank::Known known{position_of(key), nullptr};
   grown_at(own.counters, known.position);
-  own_tree->banks.of(unit).counters = own.counters.data();
-  own_tree->banks.of(unit).size = own.counters.size();
+  own_tree->banks.of_wrappers().counters = own.counters.data();
+  own_tree->banks.of_wrappers().size = own.counters.size();
   if (key.bytes != 0) {
     const LineId line = process().has_lines ? planes().id_of(unit.line_at(known.position)) : no_line;
     known.plane =
