@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-__thread __opcount_flag __opcount_dirty[__opcount_slots];
+__thread __opcount_chunk_flag __opcount_dirty[__opcount_slots];
 
 namespace opcount::runtime {
 namespace {

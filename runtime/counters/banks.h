@@ -42,7 +42,7 @@ class Banks {
   void take_chunk(unsigned unit, std::size_t first, Steps& steps);
 
   std::vector<Bank> banks_;
-  __opcount_flag* dirty_ = nullptr;
+  __opcount_chunk_flag* dirty_ = nullptr;
 };
 
 }  // namespace opcount::runtime

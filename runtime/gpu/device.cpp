@@ -31,7 +31,7 @@ void add_chunk(Address start, const Bitmaps& bitmaps, Footprint& bytes) {
   for (unsigned mode = 0; mode < Region::modes; ++mode)
     for (std::size_t first = 0; first < bitmaps[mode].size(); first += 64)
       if (const std::span words(&bitmaps[mode][first], 64); !is_zero(words))
-        bytes.add(start + first * 64, {0, all_bits, words.data()}, static_cast<AccessMode>(1U << mode));
+        bytes.add(start + first * 64, {all_bits, words.data(), 0}, static_cast<AccessMode>(1U << mode));
 }
 
 }  // namespace

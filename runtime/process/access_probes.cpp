@@ -14,8 +14,8 @@ void change_shadow(Change change) {
   change(own_tree->shadow);
 }
 
-[[gnu::noinline]] void mark_slowly(const __opcount_unit& code, unsigned probe, StridedInterval elements) {
-  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), elements); });
+[[gnu::noinline]] void mark_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size, Address stride, std::uint64_t count) {
+  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), {at, size, stride, count}); });
 }
 
 }  // namespace
@@ -28,9 +28,17 @@ __opcount_flag* __opcount_miss(__opcount_unit* code, unsigned probe, Address at,
 
 [[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe, unsigned shift,
                                                       Address at, Address size) {
-  __opcount_slot* const slots = __opcount_shadow;
-  if (slots && !Shadow::try_to_flag(slots, code->__keys[probe], shift, {at, at + size}))
-    mark_slowly(*code, probe, {at, size, 0, 1});
+  if (__opcount_flag* const flags = Shadow::find(__opcount_shadow, code->__keys[probe], shift, at, size))
+    return __opcount_set_flags(flags, size >> shift);
+  mark_slowly(*code, probe, at, size, 0, 1);
+}
+
+[[gnu::no_sanitize_thread]] void __opcount_mark_rows(__opcount_unit* code, unsigned probe, Address at, Address size,
+                                                     Address stride, __opcount_u64 count) {
+  const unsigned shift = (probe >= code->__sites) + (probe >= 2 * code->__sites) + (probe >= 3 * code->__sites);
+  __opcount_flag* const flags = Shadow::find(__opcount_shadow, code->__keys[probe], shift, at, stride * (count - 1) + size);
+  if (flags && stride % (1U << shift) == 0) return set_rows(flags, size >> shift, stride >> shift, count);
+  mark_slowly(*code, probe, at, size, stride, count);
 }
 
 void __opcount_mark_run(__opcount_unit* code, const __opcount_run* run) {

@@ -59,7 +59,7 @@ void ScopeTree::publish() {
   Scope* const top =
       depth_ != 0 && has_footprints.load(std::memory_order_relaxed) ? &scopes_[depth_ - 1] : nullptr;
   __opcount_slot* const slots =
-      top && !is_aside_ ? shadow.aim(&top->bytes, &scopes_[top->rep_at].lines) : shadow.aim(nullptr, nullptr);
+      top && !is_aside_ ? shadow.aim(&top->bytes, &scopes_[top->rep_at].lines, depth_) : shadow.aim(nullptr, nullptr, 0);
   is_in_rep.store(depth_ != 0, std::memory_order_relaxed);
   // A frozen thread still runs its probes, so what those use may be read but not changed.
   if (!wanted_ || (this != own_tree && Freeze::is_by_this_thread())) return;
@@ -87,8 +87,12 @@ ScopeTree::Node& ScopeTree::child_for(Kernel& kernel) {
 
 void ScopeTree::push(Frame frame) {
   if (frame.rep) take_counts();
-  shadow.flush();
-  if (depth_ == scopes_.size()) scopes_.emplace_back();
+  if (depth_ == scopes_.size()) {
+    // The flags know their footprints by address.
+    shadow.flush_all();
+    scopes_.emplace_back();
+  }
+  shadow.suspend();
   Scope& scope = scopes_[depth_];
   scope.node = frame.rep ? &child_for(frame.rep->kernel) : &node();
   scope.rep_at = frame.rep ? depth_ : scopes_[depth_ - 1].rep_at;
@@ -186,7 +190,7 @@ void ScopeTree::discard_counts() {
 
 void ScopeTree::step_aside() {
   take_counts();
-  shadow.flush();
+  shadow.flush_all();
   is_aside_ = true;
   publish();
   tell_observer(&Observer::paused, *this);
@@ -218,7 +222,7 @@ void ScopeTree::settle() {
 
 void ScopeTree::start_from_zero() {
   discard_counts();
-  shadow.flush();
+  shadow.flush_all();
   ledger = {};
   for (Node& each : nodes_) each.steps = {};
   for (Scope& scope : std::span(scopes_).first(depth_)) {

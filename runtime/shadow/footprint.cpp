@@ -5,12 +5,12 @@ namespace opcount::runtime {
 void Region::Plane::add(unsigned page, const PageView& bytes, Arena& arena) {
   const Word bit = Word{1} << page;
   if ((full & bit) != 0 || bytes.empty()) return;
-  if (bytes.full == all_bits) return fill(bit);
+  if (bytes.is_full()) return fill(bit);
   if (!pages) pages = static_cast<Page*>(arena.take(64 * sizeof(Page)));
   if ((partial & bit) == 0) pages[page].clear();
   partial |= bit;
   pages[page].add(bytes, arena);
-  if (pages[page].view().full == all_bits) fill(bit);
+  if (pages[page].view().is_full()) fill(bit);
 }
 
 Word Region::pages() const {
@@ -42,35 +42,44 @@ void Region::add(Plane& plane, const Plane& from, Range limits, Arena& arena) co
   });
 }
 
+inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
+  std::array<PageView, modes> views = {planes_[0].view(page), planes_[1].view(page), planes_[2].view(page)};
+  const unsigned shift = std::min({views[0].shift, views[1].shift, views[2].shift,
+                                   static_cast<unsigned>(std::countr_zero(offsets.begin | offsets.end))});
+  const Granules granules(offsets, shift);
+  std::array<PageView::Scratch, modes> scratch;
+  std::array<Word, 64> touched;
+  std::array<std::uint64_t, modes> sizes = {};
+  Word seen = 0;
+  std::uint64_t size_of_all = 0;
+#pragma GCC unroll 3
+  for (unsigned mode = 0; mode < modes; ++mode) {
+    if (views[mode].empty()) continue;
+    const PageView bytes = views[mode].refined(shift, scratch[mode]);
+    const Word* next = bytes.words + bytes.rank_of(granules.first_word());
+    for_each_bit(bytes.stored & granules.words(), [&](unsigned index) {
+      const Word word = *next++ & granules.in_word(index), before = seen >> index & 1 ? touched[index] : 0;
+      sizes[mode] += std::popcount(word);
+      size_of_all += std::popcount(word & ~before);
+      touched[index] = word | before;
+    });
+    seen |= bytes.stored;
+  }
+  return {sizes[0] << shift, sizes[1] << shift, sizes[2] << shift, size_of_all << shift};
+}
+
 FootprintSize Region::size_within(Range limits) const {
   const auto [covered, reached] = pages_of(limits);
-  Word in_part = pages() & reached & ~covered, full = 0;
-  for (const Plane& plane : planes_) in_part |= plane.partial & reached, full |= plane.full;
-  const auto size_of = [&](Word pages) {
-    return std::popcount(pages & covered & ~in_part) * PageView::bytes;
-  };
-  std::array<std::uint64_t, modes> sizes;
-  for (unsigned mode = 0; mode < modes; ++mode) sizes[mode] = size_of(planes_[mode].full);
-  std::uint64_t touched = size_of(full);
-
-  for_each_bit(in_part, [&](unsigned page) {
-    std::array<PageView::Scratch, modes> slices, unions;
-    PageView all;
-    std::uint64_t size_of_all = 0;
-    for (unsigned mode = 0; mode < modes; ++mode) {
-      PageView bytes = planes_[mode].view(page);
-      if (!bytes.empty() && (covered >> page & 1) == 0)
-        bytes = bytes.slice(offsets_in(page, limits), slices[mode]);
-      if (bytes.empty()) continue;
-      const std::uint64_t size = bytes.size();
-      const bool is_first = all.empty();
-      sizes[mode] += size;
-      all = is_first ? bytes : all.united(bytes, unions[mode]);
-      size_of_all = is_first ? size : all.size();
-    }
-    touched += size_of_all;
-  });
-  return {sizes[0], sizes[1], sizes[2], touched};
+  const auto& [read, written, atomic] = planes_;
+  const Word full = read.full | written.full | atomic.full,
+             in_part = (read.partial | written.partial | atomic.partial | (full & ~covered)) & reached;
+  FootprintSize size;
+  if (const Word whole = full & covered & ~in_part) {
+    const auto size_of = [&](Word pages) { return std::popcount(pages & whole) * PageView::bytes; };
+    size = {size_of(read.full), size_of(written.full), size_of(atomic.full), size_of(full)};
+  }
+  for_each_bit(in_part, [&](unsigned page) { size += size_in_page(page, offsets_in(page, limits)); });
+  return size;
 }
 
 void Footprint::add(Range range, AccessMode mode, LineId line) {

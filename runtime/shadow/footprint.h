@@ -56,6 +56,7 @@ class Region {
   /// The pages that `limits` cover, and those that they reach.
   std::pair<Word, Word> pages_of(Range limits) const;
   Range offsets_in(unsigned page, Range limits) const;
+  FootprintSize size_in_page(unsigned page, Range offsets) const;
   void add(Plane& plane, const Plane& from, Range limits, Arena& arena) const;
 
   Address start_;

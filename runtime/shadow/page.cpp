@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace opcount::runtime {
+namespace {
+
+/// Each of the low 32 bits twice.
+Word doubled(Word bits) {
+  bits &= 0xFFFFFFFF;
+  bits = (bits | bits << 16) & 0x0000FFFF0000FFFF;
+  bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
+  bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
+  bits = (bits | bits << 2) & 0x3333333333333333;
+  return ((bits | bits << 1) & 0x5555555555555555) * 3;
+}
+
+}  // namespace
 
 void Arena::next_block() {
   constexpr std::size_t block_bytes = 16 << 10;
@@ -11,73 +24,83 @@ void Arena::next_block() {
   left_ = block_bytes;
 }
 
-PageView PageView::slice(Range offsets, Scratch& scratch) const {
-  const unsigned first = offsets.begin / 64, last = (offsets.end - 1) / 64;
-  const Word whole = bits_between((offsets.begin + 63) / 64, offsets.end / 64),
-             reached = bits_between(first, last + 1);
-  const PageView part{full & whole, ((stored & ~full) | (full & ~whole)) & reached, scratch.data()};
+bool PageView::is_full() const {
+  return stored == bits_between(0, 64 >> shift) &&
+         std::all_of(words, words + (64 >> shift), [](Word word) { return word == all_bits; });
+}
+
+PageView PageView::split(unsigned finer, Scratch& scratch) const {
+  const unsigned steps = shift - finer, bits_of_part = 64 >> steps;
+  PageView fine{0, scratch.data(), finer};
   Word* next = scratch.data();
-  for_each_bit(part.stored, [&](unsigned index) {
-    *next++ = word(index) & (index == first ? all_bits << offsets.begin % 64 : all_bits) &
-              (index == last ? all_bits >> -offsets.end % 64 : all_bits);
+  const Word* coarse = words;
+  for_each_bit(stored, [&](unsigned index) {
+    for (Word left = *coarse++; left != 0;) {
+      const unsigned part = std::countr_zero(left) >> (6 - steps);
+      const Word mask = bits_between(0, bits_of_part) << part * bits_of_part;
+      Word word = (left & mask) >> part * bits_of_part;
+      for (unsigned step = 0; step < steps; ++step) word = doubled(word);
+      left &= ~mask;
+      *next++ = word;
+      fine.stored |= Word{1} << ((index << steps) + part);
+    }
+  });
+  return fine;
+}
+
+PageView PageView::of(Range offsets, Scratch& scratch) {
+  const unsigned shift = std::countr_zero(offsets.begin | offsets.end | 1U << largest_shift);
+  const Granules granules(offsets, shift);
+  Word* next = scratch.data();
+  for_each_bit(granules.words(), [&](unsigned index) { *next++ = granules.in_word(index); });
+  return {granules.words(), scratch.data(), shift};
+}
+
+PageView PageView::slice(Range offsets, Scratch& scratch) const {
+  if (words == full_page.words) return of(offsets, scratch);
+  const PageView all = refined(std::countr_zero(offsets.begin | offsets.end), scratch);
+  const Granules granules(offsets, all.shift);
+  PageView part{0, scratch.data(), all.shift};
+  const Word* from = all.words + all.rank_of(granules.first_word());
+  Word* next = scratch.data();
+  for_each_bit(all.stored & granules.words(), [&](unsigned index) {
+    const Word word = *next = *from++ & granules.in_word(index);
+    next += word != 0;
+    part.stored |= Word{word != 0} << index;
   });
   return part;
 }
 
 PageView PageView::united(const PageView& other, Scratch& scratch) const {
-  PageView both{full | other.full, stored, scratch.data()};
-  if (stored == other.stored) {
-    std::transform(words, words + std::popcount(stored), other.words, scratch.data(), std::bit_or());
-    return both;
-  }
-  both.stored = (stored | other.stored) & ~both.full;
+  Scratch split_words;
+  const PageView one = refined(other.shift, split_words), two = other.refined(shift, split_words);
+  const Word *first = one.words, *second = two.words;
   Word* next = scratch.data();
-  for_each_bit(both.stored, [&](unsigned index) { *next++ = word(index) | other.word(index); });
-  return both;
+  for_each_bit(one.stored | two.stored, [&](unsigned index) {
+    *next++ = (one.stored >> index & 1 ? *first++ : 0) | (two.stored >> index & 1 ? *second++ : 0);
+  });
+  return {one.stored | two.stored, scratch.data(), one.shift};
 }
 
-std::uint64_t PageView::size() const {
-  std::uint64_t size = 64 * std::popcount(full);
-  if ((stored & full) != 0)
-    for_each_bit(stored & ~full, [&](unsigned index) { size += std::popcount(word(index)); });
-  else
-    for (int at = std::popcount(stored); at-- > 0;) size += std::popcount(words[at]);
-  return size;
-}
-
-void Page::store_too(Word more, Arena& arena) {
-  const unsigned had = std::popcount(stored_), has = had + std::popcount(more);
-  const Word only = had == 1 ? only_ : 0;
-  const Word* from = (had > 1 ? many_ : &only) + had;
-  if (has > std::bit_ceil(had)) many_ = static_cast<Word*>(arena.take(std::bit_ceil(has) * sizeof(Word)));
-  stored_ |= more;
-  // From the last, as the words may move up within their own room.
-  Word* to = words() + has;
-  for (Word left = stored_; left != 0 && to != from;) {
-    const Word highest = std::bit_floor(left);
-    *--to = (more & highest) != 0 ? 0 : *--from;
-    left ^= highest;
+void Page::assign(const PageView& bytes, Arena& arena) {
+  if (const unsigned count = std::popcount(bytes.stored); count > std::max(room_, 1U)) {
+    room_ = std::bit_ceil(count);
+    many_ = static_cast<Word*>(arena.take(room_ * sizeof(Word)));
   }
+  stored_ = bytes.stored;
+  shift_ = bytes.shift;
+  Word* to = room_ == 0 ? &only_ : many_;
+  const Word* from = bytes.words;
+  for (Word left = stored_; left != 0; left &= left - 1) *to++ = *from++;
 }
 
 void Page::add(const PageView& other, Arena& arena) {
-  full_ |= other.full;
-  if ((other.stored & ~full_) == 0) return;
-  const unsigned count = std::popcount(other.stored);
-  if (stored_ == 0) {
-    stored_ = other.stored;
-    if (count > 1) many_ = static_cast<Word*>(arena.take(std::bit_ceil(count) * sizeof(Word)));
-    std::copy_n(other.words, count, words());
-    return;
-  }
-  if (const Word more = other.stored & ~stored_) store_too(more, arena);
-  Word* const own = words();
+  if (stored_ == 0) return assign(other, arena);
+  PageView::Scratch scratch;
+  if (other.shift != shift_ || (other.stored & ~stored_) != 0) return assign(view().united(other, scratch), arena);
+  Word* const own = room_ == 0 ? &only_ : many_;
   const Word* next = other.words;
-  if (stored_ == other.stored)
-    std::transform(own, own + count, next, own, std::bit_or());
-  else
-    for_each_bit(other.stored,
-                 [&](unsigned index) { own[std::popcount(stored_ & ((Word{1} << index) - 1))] |= *next++; });
+  for_each_bit(other.stored, [&](unsigned index) { own[view().rank_of(index)] |= *next++; });
 }
 
 }  // namespace opcount::runtime

@@ -1,5 +1,5 @@
-// A set of the bytes of one 4 KiB page: a bit for each, in 64 words. Words that are full or empty take no
-// room, so both a range and a lone byte are small.
+// A set of the bytes of one 4 KiB page. A bit stands for a granule of up to eight bytes, the largest to which
+// all that was added is aligned. Empty words take no room, so a lone byte is as small as a lone double.
 #pragma once
 #include <array>
 #include <bit>
@@ -41,43 +41,69 @@ class Arena {
   std::size_t used_ = 0, left_ = 0;
 };
 
-struct PageView {
-  static constexpr Address bytes = 4096;
-  using Scratch = std::array<Word, 64>;
+/// Offsets in a page, as granules of `1 << shift` bytes.
+class Granules {
+ public:
+  Granules(Range offsets, unsigned shift) : begin_(offsets.begin >> shift), last_((offsets.end >> shift) - 1) {}
 
-  Word full = 0, stored = 0;    ///< A bit for each word. `full` overrules.
-  const Word* words = nullptr;  ///< Those that are stored, packed.
-
-  bool empty() const { return (full | stored) == 0; }
-  Word word(unsigned index) const {
-    if (full >> index & 1) return all_bits;
-    return stored >> index & 1 ? words[std::popcount(stored & ((Word{1} << index) - 1))] : 0;
+  unsigned first_word() const { return begin_ / 64; }
+  Word words() const { return all_bits << first_word() & all_bits >> (63 - last_ / 64); }
+  Word in_word(unsigned index) const {
+    return (index == begin_ / 64 ? all_bits << begin_ % 64 : all_bits) & (index == last_ / 64 ? all_bits >> (63 - last_ % 64) : all_bits);
   }
-  /// Its part between two offsets, which may keep words in `scratch`.
-  PageView slice(Range offsets, Scratch& scratch) const;
-  /// With the bytes of `other` too, likewise.
-  PageView united(const PageView& other, Scratch& scratch) const;
-  std::uint64_t size() const;
+
+ private:
+  unsigned begin_, last_;
 };
 
-inline constexpr PageView full_page{all_bits};
+struct PageView {
+  static constexpr Address bytes = 4096;
+  static constexpr unsigned largest_shift = 3;
+  using Scratch = std::array<Word, 64>;
+
+  Word stored = 0;                 ///< A bit for each of its `64 >> shift` words.
+  const Word* words = nullptr;     ///< Those that are stored, packed.
+  unsigned shift = largest_shift;  ///< A granule has `1 << shift` bytes.
+
+  bool empty() const { return stored == 0; }
+  bool is_full() const;
+
+  // These may keep their result's words in `scratch`.
+  /// With granules no larger than `finer` says.
+  PageView refined(unsigned finer, Scratch& scratch) const { return finer < shift ? split(finer, scratch) : *this; }
+  /// Its part between two offsets.
+  PageView slice(Range offsets, Scratch& scratch) const;
+  PageView united(const PageView& other, Scratch& scratch) const;
+  /// All the bytes between two offsets.
+  static PageView of(Range offsets, Scratch& scratch);
+
+  /// Of a word that is stored, its position.
+  unsigned rank_of(unsigned index) const { return std::popcount(stored & ((Word{1} << index) - 1)); }
+
+ private:
+  PageView split(unsigned finer, Scratch& scratch) const;
+};
+
+inline constexpr std::array<Word, 8> full_words = {all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits};
+inline constexpr PageView full_page{0xFF, full_words.data()};
 
 /// Has no constructor, so that an array of them costs nothing until each is cleared.
 class Page {
  public:
-  void clear() { full_ = stored_ = 0; }
+  void clear() { stored_ = room_ = 0, shift_ = PageView::largest_shift; }
   void add(const PageView& other, Arena& arena);
-  PageView view() const { return {full_, stored_, std::has_single_bit(stored_) ? &only_ : many_}; }
+  PageView view() const { return {stored_, room_ == 0 ? &only_ : many_, shift_}; }
 
  private:
-  Word* words() { return std::has_single_bit(stored_) ? &only_ : many_; }
-  void store_too(Word more, Arena& arena);
+  void assign(const PageView& bytes, Arena& arena);
 
-  Word full_, stored_;
+  Word stored_;
   union {
     Word only_;
-    Word* many_;  ///< With room for the next power of two.
+    Word* many_;
   };
+  unsigned room_;  ///< Of `many_`; 0 while there is none.
+  unsigned shift_;
 };
 
 }  // namespace opcount::runtime

@@ -154,8 +154,9 @@ Plan analyze(const ParsedUnit& parsed, const Options& options) {
   Plan plan;
   plan.warnings = patterns.warnings;
   EscapeAnalysis escapes(unit);
-  YoungObjects young(unit, patterns, effects, escapes);
-  const Analysis analysis{unit, patterns, effects, escapes, young, plan};
+  Callers callers(unit);
+  YoungObjects young(unit, patterns, effects, escapes, callers);
+  const Analysis analysis{unit, patterns, effects, escapes, callers, young, plan};
   Finder finder(analysis);
   finder.TraverseAST(unit.context);
   for (auto& [body, root] : plan.roots) drop_shortcuts_of_mixed_accesses(root.node, root.shortcuts);

@@ -64,6 +64,7 @@ Probes Lowering::run() && {
 void Lowering::root(const Root& root) {
   table_.enter(root.function);
   root_ = &root;
+  in_launch_ = inside_launches_.contains(root.node.range);
   taken_runs_ = 0;
   if (root.node.entry == Entry::Operand) return expression(root.node);
   has_passed_arrays_ = false;

@@ -52,7 +52,7 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   if (node.spawns_tasks) before += spawn(node);
   before += traced_loop(loop, index);
   const bool was_in_launch = in_launch_;
-  in_launch_ |= loop.guarded && (loop.role == LoopRole::Launch || is_by_team(loop.role));
+  in_launch_ |= opens_launch(loop);
 
   // A `continue` in the initialiser belongs to the loop outside.
   if (!loop.is_canonical) parts(node, flow, before);
@@ -65,8 +65,8 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   } else {
     if (loop.counts_in_locals) loop_sums_.emplace();
     serial_loop(node, flow, index, edit);
-    for (const unsigned counter : std::exchange(loop_sums_, std::nullopt).value_or(Flow{}))
-      before += call_of("loop_sum", counter) + "; ";
+    for (const BranchCounter& sum : std::exchange(loop_sums_, std::nullopt).value_or(Branches{}))
+      before += sum.declaration("loop_sum", "summed_arm");
   }
   before += runs_before_loop(index);
   if (is_announced || table_.loop(index).team_runs != 0)
@@ -122,7 +122,7 @@ void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, s
   if (loop.guarded && options_.pass != Options::Pass::DeviceSide && continues_in_kernel(*inner, false)) {
     OpenLoop& open = loops_.back();
     open.continues = {open.continues_of_kernels = table_.add_counter()};
-    first_probes = call_of("branch", open.continues_of_kernels) + "; ";
+    first_probes = BranchCounter{open.continues_of_kernels}.declaration("branch", "arm");
   }
   Flow back_edges = loop_body(node, index, first_probes);
 

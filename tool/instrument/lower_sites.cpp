@@ -51,6 +51,7 @@ std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
   if (node.reads_volatile || node.writes_volatile) probes.push_back(call_of("yield", node.writes_volatile));
   if (node.may_allocate) probes.push_back(call_of("may_allocate", table_.place_of(where)));
 
+  test_arms(node);
   statement_expressions(node, flow);
   for (const auto& [key, child] : node.children)
     if (child->entry == Node::Entry::Operand) expression(*child);

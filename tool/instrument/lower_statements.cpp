@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "instrument/lowering.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace opcount {
 namespace {
@@ -61,22 +62,48 @@ unsigned Lowering::new_counter(const Node& node, std::string& probes) {
   return counter;
 }
 
+std::string Lowering::BranchCounter::declaration(const std::string& probe, const std::string& arm) const {
+  return "__opcount_" + probe + "(" + std::to_string(counter) + (is_in_branch ? ", 1, " : ", 0, ") +
+         (less == none ? "__opcount_no_arm" : call_of(arm, less)) + "); ";
+}
+
+void Lowering::test_arms(const Node& node) {
+  std::map<TokenRange, std::vector<const Node*>> choices;
+  for (const auto& [key, arm] : node.children)
+    if (branches_ && arm->choice && arm->choice->test && !arm->entered && arm->kind != Kind::Label && arm->kernel.empty() &&
+        has_own_counts(*arm) && (arm->entry == Entry::Body || arm->anchor))
+      choices[arm->choice->test].push_back(arm.get());
+  for (const auto& [test, arms] : choices) {
+    if (branches_->size() + arms.size() > most_branches) return;
+    const unsigned first = tested_arms_[arms.front()] = table_.add_counter();
+    branches_->push_back({first, open_arms_ > 0});
+    if (arms.size() == 2) branches_->push_back({tested_arms_[arms.back()] = table_.add_counter(), open_arms_ > 0, first});
+    add_edit(test, "__opcount_test(" + call_of("arm", first) + (arms.front()->choice->outcome ? ", 1, " : ", 0, ") +
+                       (arms.size() == 2 ? call_of("arm", branches_->back().counter) : "__opcount_no_arm") + ", ",
+             ")", /*is_statement=*/false);
+  }
+}
+
+unsigned Lowering::tested_counter(const Node& node) const {
+  const auto found = tested_arms_.find(&node);
+  return found == tested_arms_.end() ? none : found->second;
+}
+
 std::string Lowering::step_of(const Node& node, unsigned counter) {
   if (!branches_ || branches_->size() == most_branches)
     return (node.starts_thread ? "__opcount_enter(" : "__opcount_hit(") + operand(counter) + ")";
-  branches_->push_back(counter);
+  branches_->push_back({counter, open_arms_ > 1});
   return call_of("taken", counter);
 }
 
 /// The opening probes of a short body, whose own counter is `own`, if any.
 std::string Lowering::declare_branches(const Node& node, unsigned own) {
-  const Flow branches = *std::exchange(branches_, std::nullopt);
+  const Branches branches = *std::exchange(branches_, std::nullopt);
   std::string probes;
-  for (const unsigned branch : branches)
-    probes += call_of(loop_sums_ ? "loop_branch" : "branch", branch) + "; ";
+  for (const BranchCounter& branch : branches) probes += branch.declaration(loop_sums_ ? "loop_branch" : "branch", "arm");
   if (loop_sums_) {
     *loop_sums_ = branches;
-    loop_sums_->push_back(own);
+    loop_sums_->push_back({own, false});
     return probes + call_of("loop_body", own) + "; ";
   }
   if (own == none) return probes;
@@ -88,6 +115,7 @@ std::string Lowering::declare_branches(const Node& node, unsigned own) {
 Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::string& first_probes) {
   const bool has_braces = is_block(node);
   const std::size_t edit = has_braces ? add_edit(opening_of(node)) : add_edit(node.range, "{ ", " }");
+  const llvm::SaveAndRestore arms(open_arms_, open_arms_ + 1);
   std::string probes = first_probes;
   Flow flow;
   // A kernel that is a block opens its scope inside its own braces, and counts there.
@@ -99,10 +127,12 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
     *std::exchange(counter, nullptr) = new_counter(node, probes);
   const unsigned kernel = block_is_kernel ? open_kernel(node, probes) : none;
   const bool counts_branches = node.is_short_body.value_or(false) && options_.sweeps && !branches_;
-  if (counter || (has_braces && has_own_counts(node)))
+  if (const unsigned tested = tested_counter(node); tested != none)
+    flow = {tested};
+  else if (counter || (has_braces && has_own_counts(node)))
     flow = {counts_branches ? table_.add_counter() : new_counter(node, probes)};
   if (counter) *counter = flow.front();
-  if (counts_branches) branches_.emplace();
+  if (counts_branches) branches_.emplace(), open_arms_ = 0;
   const unsigned own = flow.empty() ? none : flow.front();
   std::string later_probes;
   if (has_braces) parts(node, flow, later_probes);
@@ -220,11 +250,13 @@ void Lowering::parts(const Node& node, const Flow& flow, std::string& probes) {
 
 void Lowering::expression(const Node& node) {
   const std::size_t edit = node.anchor ? add_edit(node.anchor, "", "", /*is_statement=*/false) : 0;
+  const llvm::SaveAndRestore arms(open_arms_, open_arms_ + 1);
   std::vector<std::string> probes;
   Flow flow;
   if (node.anchor && has_own_counts(node)) {
-    flow = {table_.add_counter()};
-    probes.push_back(step_of(node, flow.front()));
+    const unsigned tested = tested_counter(node);
+    flow = {tested != none ? tested : table_.add_counter()};
+    if (tested == none) probes.push_back(step_of(node, flow.front()));
     if (has_hits(node)) table_.add(*node.hit_line, Quantity::Hits, flow);
   }
   for (std::string& probe : count(node, flow)) probes.push_back(std::move(probe));

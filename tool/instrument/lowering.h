@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "instrument/launches.h"
 #include "instrument/offers.h"
 #include "plan/options.h"
 #include "plan/variants.h"
@@ -45,6 +46,16 @@ class Lowering {
     std::vector<unsigned> launches;  ///< Their outermost loops.
   };
 
+  /// A counter of a short body that is a variable.
+  struct BranchCounter {
+    unsigned counter;
+    bool is_in_branch = true;  ///< Its choice is not made whenever the body runs.
+    unsigned less = none;      ///< The other arm of its choice.
+
+    std::string declaration(const std::string& probe, const std::string& arm) const;
+  };
+  using Branches = std::vector<BranchCounter>;
+
   struct OpenLoop {
     const Loop* loop = nullptr;  ///< Null for `do { } while (0)`.
     Flow continues = {};
@@ -71,6 +82,10 @@ class Lowering {
   void parts(const Node& node, const Flow& flow, std::string& probes);
   unsigned new_counter(const Node& node, std::string& probes);
   std::string declare_branches(const Node& node, unsigned own);
+  /// Lets the arms among its children count where they are tested.
+  void test_arms(const Node& node);
+  /// None unless the node is such an arm.
+  unsigned tested_counter(const Node& node) const;
   std::string step_of(const Node& node, unsigned counter);
   std::string name_arrays(const std::set<Array>& arrays);
   bool has_own_counts(const Node& node) const;
@@ -136,6 +151,7 @@ class Lowering {
   const Options& options_;
   const Speller& speller_;
   const Offers offers_;
+  const std::set<TokenRange> inside_launches_ = functions_inside_launches(plan_);
   TableBuilder& table_;
   Probes probes_;
 
@@ -149,8 +165,10 @@ class Lowering {
   std::map<TokenRange, Watched> watched_;  ///< By their bodies.
   std::vector<unsigned> outermost_loops_;  ///< Of the current function.
   std::string task_probe_;
-  std::optional<Flow> branches_;   ///< Inside a short body: the counters that are its variables.
-  std::optional<Flow> loop_sums_;  ///< Those that its loop sums in variables too.
+  std::optional<Branches> branches_;   ///< Inside a short body: the counters that are its variables.
+  unsigned open_arms_ = 0;  ///< Around the current node, inside that body.
+  std::map<const Node*, unsigned> tested_arms_;
+  std::optional<Branches> loop_sums_;  ///< Those that its loop sums in variables too.
   const Root* root_ = nullptr;
   unsigned taken_runs_ = 0;  ///< Of the current function, so far.
   std::map<TokenRange, unsigned> root_counters_;

@@ -167,6 +167,12 @@ struct Node {
   };
   enum class Kind { Plain, Block, SwitchBlock, Label, Continue, Once /* `do { } while (0)` */ };
 
+  /// Of an arm of `if` or `?:`.
+  struct Choice {
+    TokenRange test;  ///< Empty if no probe can go around it.
+    bool outcome;
+  };
+
   Entry entry{};
   Kind kind = Kind::Plain;
   TokenRange range;
@@ -192,6 +198,7 @@ struct Node {
   std::set<KernelCall> kernel_calls;                     ///< and those of these callees.
   bool is_declaration = false;
 
+  std::optional<Choice> choice;
   std::optional<Loop> loop;
   std::set<BlockCopy> block_copies;
   std::map<TokenRange, JumpingBlock> jumping_blocks;  ///< Those that may cut its own operations short.
@@ -223,6 +230,8 @@ struct Root {
   std::optional<Function> function;
   Node node;
   Shortcuts shortcuts;
+  bool knows_callers = true;  ///< Of a function that runs a loop, in every instantiation:
+  std::set<std::pair<TokenRange, TokenRange>> calls;  ///< the caller's body and the call.
   std::optional<Inlining> inlining;
   bool can_be_preempted = false;  ///< It is taken for the only copy, which in a shared library it may not be.
 };

@@ -19,9 +19,10 @@ extern const char __opcount_runtime_of_abi_version_2;
 /* Types of their own, so that what the probes store cannot alias the program's numbers and pointers. */
 #ifdef __cplusplus
 enum __opcount_flag : unsigned char {};
+enum __opcount_chunk_flag : unsigned char {};
 enum __opcount_counter : __opcount_u64 {};
 #else
-typedef _Bool __opcount_flag;
+typedef _Bool __opcount_flag, __opcount_chunk_flag;
 typedef __opcount_u64 __opcount_counter;
 #endif
 
@@ -59,7 +60,7 @@ extern __thread int __opcount_wanted __attribute__((__tls_model__("initial-exec"
 
 /* A step of a counter flags the slot of its chunk, so that the end of a rep looks at few counters. */
 enum { __opcount_chunk = 32, __opcount_slots = 256 };
-extern __thread __opcount_flag __opcount_dirty[__opcount_slots]
+extern __thread __opcount_chunk_flag __opcount_dirty[__opcount_slots]
     __attribute__((__tls_model__("initial-exec")));
 
 /* None of the calls throws; the library's own definitions do not repeat that. */
@@ -103,9 +104,12 @@ __opcount_flag* __opcount_miss(struct __opcount_unit*, unsigned, __opcount_addre
     __attribute__((__const__, __cold__))
 #endif
     ;
-/* Probe, its shift, address and size. */
+/* Both need a shadow. Probe, its shift, address and size. */
 void __opcount_mark_range(struct __opcount_unit*, unsigned, unsigned, __opcount_address,
                           __opcount_address) __OPCOUNT_CALL;
+/* Probe, first address, size, stride and count. */
+void __opcount_mark_rows(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, __opcount_address,
+                         __opcount_u64) __OPCOUNT_CALL;
 void __opcount_mark_run(struct __opcount_unit*, const struct __opcount_run*) __OPCOUNT_CALL;
 /* Marks and clears the thread's runs of the unit, from one position up to another. */
 void __opcount_mark_runs(struct __opcount_unit*, unsigned, unsigned) __OPCOUNT_CALL;

@@ -21,27 +21,39 @@
 #define __OPCOUNT_SHIFT(__multiple) ((unsigned)__builtin_ctzl((__multiple) | 8))
 #define __OPCOUNT_PROBE_OF(__site, __shift) ((__shift) * __OPCOUNT_SITES + (__site))
 
+/* A probe must read its slot anew each time. GCC folds no volatile load into an addition, which would make a
+   probe a quarter longer, and a memory operand would keep all the loop's counters out of registers. */
+#ifdef __OPCOUNT_GCC_ON_X86
+#define __OPCOUNT_APPLY(__operator, __instruction, __value, __member, __offset)                 \
+  __asm__ __volatile__(__instruction " {" #__offset "(%1,%2), %0|%0, [%1+%2+" #__offset "]}" \
+                       : "+r"(__value) : "r"(__slots), "r"(__index * sizeof *__slots) : "cc")
+#else
+#define __OPCOUNT_APPLY(__operator, __instruction, __value, __member, __offset) \
+  __value __operator(__opcount_address) __slots[__index].__member
+#endif
+
 /* Sets the flags of some bytes in the thread's shadow: a compare and a store, unless their slot is missing.
  */
 __OPCOUNT_INLINE void __opcount_mark(unsigned __probe, unsigned __shift, __opcount_address __at,
                                      __opcount_address __size) {
-  const volatile struct __opcount_slot* __slot = __opcount_shadow;
+  const volatile struct __opcount_slot* const __slots = __opcount_shadow;
   const __opcount_address __count = __size >> __shift;
-  __opcount_address __keyed, __first;
-  if (!__slot || __size == 0) return;
+  __opcount_address __first, __index;
+  if (!__slots || __size == 0) return;
   if (__count > __opcount_most_flags) {
     __opcount_mark_range(&__opcount_self, __probe, __shift, __at, __size);
     return;
   }
-  __keyed = __at + *(const volatile __opcount_address*)&__opcount_keys[__probe];
-  __slot += (__keyed >> __shift) / __opcount_slot_flags % __opcount_shadow_slots;
+  __first = __at + *(const volatile __opcount_address*)&__opcount_keys[__probe];
+  __index = (__first >> __shift) / __opcount_slot_flags % __opcount_shadow_slots;
+  __OPCOUNT_APPLY(-=, "sub", __first, __first, 0);
   /* The rotation takes a misaligned address far out of the slot. */
-  __first = __keyed - __slot->__first;
   __first = __first >> __shift | __first << (-__shift & (8 * sizeof __first - 1));
-  __opcount_set_flags(__builtin_expect(__first <= __opcount_slot_flags - __count, 1)
-                          ? __slot->__flags + __first
-                          : __opcount_miss(&__opcount_self, __probe, __at, __size, __first),
-                      __count);
+  if (__builtin_expect(__first <= __opcount_slot_flags - __count, 1))
+    __OPCOUNT_APPLY(+=, "add", __first, __flags, 8);
+  else
+    __first = (__opcount_address)__opcount_miss(&__opcount_self, __probe, __at, __size, __first);
+  __opcount_set_flags((__opcount_flag*)__first, __count);
 }
 
 __OPCOUNT_INLINE_IF_FAST void* __opcount_pass(unsigned __site, __opcount_address __offset,
@@ -143,7 +155,7 @@ __OPCOUNT_INLINE __opcount_alias<__T>* __opcount_alias_of_record(__T& __object) 
 
 __OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SIZE_TYPE__ __size) {
   if (__site == __opcount_none || __size == 0) return;
-  __opcount_mark_range(&__opcount_self, __OPCOUNT_PROBE_OF(__site, 0), 0, (__opcount_address)__start, __size);
+  if (__opcount_shadow) __opcount_mark_range(&__opcount_self, __OPCOUNT_PROBE_OF(__site, 0), 0, (__opcount_address)__start, __size);
   __opcount_trace(__site, (__opcount_address)__start, __size);
 }
 

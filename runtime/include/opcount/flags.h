@@ -5,18 +5,26 @@
 
 #include "abi.h"
 
+#if defined(__x86_64__) && !defined(__ILP32__) && !defined(__clang__) && !defined(__NVCOMPILER)
+/* GCC moves no counter's store out of a loop past a volatile one, so it does not get to see these. */
+#define __OPCOUNT_GCC_ON_X86
+#define __OPCOUNT_SET(__type, __flags, __att, __intel)                                                      \
+  __asm__ __volatile__("mov{" __att " %1, (%0)| " __intel " PTR [%0], %1}" : : "r"(__flags), "er"(__OPCOUNT_ONES(__type)))
+#else
+#define __OPCOUNT_SET(__type, __flags, __att, __intel)                                    \
+  do {                                                                                    \
+    typedef volatile struct __attribute__((__packed__)) { __type __all; } __row;          \
+    ((__row*)(__flags))->__all = __OPCOUNT_ONES(__type);                                  \
+  } while (0)
+#endif
+#define __OPCOUNT_ONES(__type) ((__type)(~(__opcount_u64)0 / 255 >> (64 - 8 * sizeof(__type))))
+
 /* Two stores that may overlap cover any count between their width and twice that. */
-#define __OPCOUNT_SET_ENDS(__type)                                                          \
-  do {                                                                                      \
-    typedef volatile struct __attribute__((__packed__)) {                                   \
-      __type __all;                                                                         \
-    } __row;                                                                                \
-    const __type __ones = (__type)(~(__opcount_u64)0 / 255);                                \
-    for (; __count > 2 * sizeof __ones; __count -= sizeof __ones, __flags += sizeof __ones) \
-      ((__row*)__flags)->__all = __ones;                                                    \
-    ((__row*)__flags)->__all = __ones;                                                      \
-    if (!__builtin_constant_p(__count) || __count > sizeof __ones)                          \
-      ((__row*)(__flags + __count - sizeof __ones))->__all = __ones;                        \
+#define __OPCOUNT_SET_ENDS(__type, ...)                                                              \
+  do {                                                                                               \
+    __OPCOUNT_SET(__type, __flags, __VA_ARGS__);                                                     \
+    if (!__builtin_constant_p(__count) || __count > sizeof(__type))                                  \
+      __OPCOUNT_SET(__type, __flags + __count - sizeof(__type), __VA_ARGS__);                        \
   } while (0)
 
 #ifdef __cplusplus
@@ -25,14 +33,15 @@ static inline __attribute__((__always_inline__, __artificial__, __unused__))
 extern __inline__ __attribute__((__always_inline__, __artificial__, __gnu_inline__))
 #endif
 void __opcount_set_flags(__opcount_flag* __flags, __opcount_address __count) {
+  for (; __count > 16; __count -= 8, __flags += 8) __OPCOUNT_SET(__opcount_u64, __flags, "q", "QWORD");
   if (__count >= 8)
-    __OPCOUNT_SET_ENDS(__opcount_u64);
+    __OPCOUNT_SET_ENDS(__opcount_u64, "q", "QWORD");
   else if (__count >= 4)
-    __OPCOUNT_SET_ENDS(unsigned);
+    __OPCOUNT_SET_ENDS(unsigned, "l", "DWORD");
   else if (__count >= 2)
-    __OPCOUNT_SET_ENDS(unsigned short);
+    __OPCOUNT_SET_ENDS(unsigned short, "w", "WORD");
   else
-    *(volatile __opcount_flag*)__flags = (__opcount_flag)1;
+    __OPCOUNT_SET(__opcount_flag, __flags, "b", "BYTE");
 }
 
 #endif

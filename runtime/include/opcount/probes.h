@@ -82,7 +82,7 @@ __attribute__((__destructor__(101))) static void __opcount_stop(void) { __opcoun
 
 __OPCOUNT_INLINE int __opcount_add(unsigned __n, __opcount_u64 __amount) {
   __opcount_bank[__n] = (__opcount_counter)(__opcount_bank[__n] + __amount);
-  __opcount_dirty[(__OPCOUNT_FIRST_SLOT + __n / __opcount_chunk) % __opcount_slots] = (__opcount_flag)1;
+  __opcount_dirty[(__OPCOUNT_FIRST_SLOT + __n / __opcount_chunk) % __opcount_slots] = (__opcount_chunk_flag)1;
   return 0;
 }
 
@@ -90,65 +90,8 @@ __OPCOUNT_PROBE int __opcount_hit(unsigned __n) {
   return __OPCOUNT_AT_RUN_TIME(__n == __opcount_none ? 0 : __opcount_add(__n, 1));
 }
 
-/* A branch of a short body counts in a variable, which is added as the body ends. With no store in a branch,
-   the loop around the body can still be vectorised. */
-struct __opcount_tally {
-  unsigned __n;
-  __opcount_u64 __steps;
-};
-__OPCOUNT_PROBE int __opcount_add_tally(struct __opcount_tally* __tally) {
-  return __OPCOUNT_AT_RUN_TIME(__opcount_add(__tally->__n, __tally->__steps));
-}
 /* A call, since GCC lets no loop with `order(concurrent)` name a thread's variable. */
 __OPCOUNT_INLINE __opcount_u64 __opcount_steps_of(unsigned __n) { return __opcount_bank[__n]; }
-/* Knowing that it starts from 0, GCC would move the addition back into the branch. The last counter is 0. */
-#ifdef __clang__
-#define __OPCOUNT_ZERO 0
-#else
-#define __OPCOUNT_ZERO __OPCOUNT_AT_RUN_TIME(__opcount_steps_of(__OPCOUNT_COUNTERS))
-#endif
-#define __opcount_branch(__n)                  \
-  struct __opcount_tally __opcount_tally_##__n \
-      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, __OPCOUNT_ZERO}
-/* A call, since the elements of a pack share a probe and may be unsequenced. */
-__OPCOUNT_INLINE int __opcount_step_once(__opcount_u64* __steps) {
-  ++*__steps;
-  return 0;
-}
-#define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_once(&__opcount_tally_##__n.__steps))
-
-/* The body's own counter, which must then be added last too. */
-#define __opcount_body(__n, __steps)           \
-  struct __opcount_tally __opcount_tally_##__n \
-      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, __steps}
-
-/* An innermost loop sums them in variables too, which stay in registers whatever its stores may alias. */
-#ifdef __OPTIMIZE__
-struct __opcount_summand {
-  struct __opcount_tally* __sum;
-  __opcount_u64 __steps;
-};
-__OPCOUNT_INLINE int __opcount_sum_up(const struct __opcount_summand* __summand) {
-  __summand->__sum->__steps += __summand->__steps;
-  return 0;
-}
-__OPCOUNT_PROBE int __opcount_add_summand(struct __opcount_summand* __summand) {
-  return __OPCOUNT_AT_RUN_TIME(__opcount_sum_up(__summand));
-}
-#define __opcount_loop_sum(__n)                                                    \
-  __opcount_u64 __opcount_zero_##__n __attribute__((__unused__)) = __OPCOUNT_ZERO; \
-  struct __opcount_tally __opcount_sum_##__n                                       \
-      __attribute__((__cleanup__(__opcount_add_tally), __unused__)) = {__n, 0}
-#define __opcount_loop_branch(__n)                               \
-  struct __opcount_summand __opcount_tally_##__n __attribute__(( \
-      __cleanup__(__opcount_add_summand), __unused__)) = {&__opcount_sum_##__n, __opcount_zero_##__n}
-#define __opcount_loop_body(__n) \
-  (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_once(&__opcount_sum_##__n.__steps))
-#else
-#define __opcount_loop_sum(__n) (void)0
-#define __opcount_loop_branch __opcount_branch
-#define __opcount_loop_body __opcount_hit
-#endif
 
 /* Not constexpr, so that Clang does not take an arm of `?:` for a constant and run it whatever the test. */
 __OPCOUNT_INLINE int __opcount_no_constant(void) { return 0; }
@@ -292,6 +235,7 @@ __OPCOUNT_INLINE void __opcount_leave_task(unsigned* __scope) {
 #endif
 
 #include "access_probes.h"
+#include "branch_probes.h"
 #include "owner_probes.h"
 #include "run_probes.h"
 #ifdef __cplusplus

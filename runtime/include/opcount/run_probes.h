@@ -77,11 +77,13 @@ __OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* 
                           __span = __step * (__run->__trips - 1),
                           __first = (long)__stride < 0 ? __run->__last : __run->__last - __span;
   if (__run->__trips == 0 || !__opcount_shadow) return 0;
-  if (__run->__sum != 0 || __step > __size) {
+  if (__run->__sum != 0) {
     /* A copy, or the variable could not stay in registers. */
     const struct __opcount_run __copy = {__run->__last,   __run->__trips, __run->__sum,
                                          __run->__stride, __run->__size,  __run->__probe};
     __opcount_mark_run(&__opcount_self, &__copy);
+  } else if (__step > __size) {
+    __opcount_mark_rows(&__opcount_self, __probe, __first, __size, __step, __run->__trips);
   } else if (__builtin_constant_p(__span + __size + __probe) && (__span & ((1u << __shift) - 1)) == 0) {
     __opcount_mark(__probe, __shift, __first, __span + __size);
   } else {

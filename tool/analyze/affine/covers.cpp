@@ -42,9 +42,20 @@ class Planner {
   Shortcuts::ByAccess plan(bool by_line) && {
     for (const auto& [key, access] : accesses_) add(key, access, by_line ? access.where : Where{});
     for (auto& [group, spans] : groups_) spans = joined(std::move(spans));
-    for (const auto& [group, spans] : groups_)
-      for (const Span& span : spans)
-        if (!is_marked_anyway(group, span)) cover(group.mode, span);
+    std::map<std::tuple<Group, std::int64_t, std::int64_t>, std::pair<AccessMode, Span>> needed;
+    for (const auto& [group, spans] : groups_) {
+      for (const Span& span : spans) {
+        if (is_marked_anyway(group, span)) continue;
+        // The same bytes, read and written, are one update.
+        Group alike = group;
+        if (alike.mode == AccessMode::Write) alike.mode = AccessMode::Read;
+        const auto [entry, is_new] = needed.try_emplace({alike, span.begin, span.end}, group.mode, span);
+        if (is_new) continue;
+        entry->second.first = AccessMode::Update;
+        llvm::append_range(entry->second.second.members, span.members);
+      }
+    }
+    for (const auto& [place, each] : needed) cover(each.first, each.second);
     return std::move(shortcuts_);
   }
 
@@ -92,12 +103,7 @@ class Planner {
     cover.is_own = cover.size == (is_whole(access) ? fact.size : static_cast<std::int64_t>(access.size));
     for (const AccessKey member : span.members)
       if (member != carrier) shortcuts_[member]->carriers.insert(carrier);
-
-    std::vector<Cover>& covers = shortcuts_[carrier]->covers;
-    if (!covers.empty() && covers.back().offset == cover.offset && covers.back().size == cover.size)
-      covers.back().mode = AccessMode::Update;
-    else
-      covers.push_back(cover);
+    shortcuts_[carrier]->covers.push_back(cover);
   }
 
   const std::map<AccessKey, Access>& accesses_;

@@ -7,6 +7,21 @@ using namespace clang;
 
 namespace {
 
+/// The choice in `best[i] = best[i] > x ? best[i] : x`. It seldom changes its mind, so its arms count fastest
+/// in a branch, which the processor predicts.
+const Expr* as_running_extremum(const BinaryOperator& assignment, const ASTContext& context) {
+  const auto* choice = dyn_cast<ConditionalOperator>(assignment.getRHS()->IgnoreParenImpCasts());
+  if (!choice || assignment.getOpcode() != BO_Assign || variable_of(assignment.getLHS())) return nullptr;
+  const auto profile_of = [&](const Expr* expression) {
+    llvm::FoldingSetNodeID profile;
+    expression->IgnoreParenImpCasts()->Profile(profile, context, /*Canonical=*/true);
+    return profile;
+  };
+  const Expr *kept = choice->getTrueExpr(), *other = choice->getFalseExpr();
+  if (profile_of(kept) != profile_of(assignment.getLHS())) std::swap(kept, other);
+  return profile_of(kept) == profile_of(assignment.getLHS()) && !other->isEvaluatable(context) ? choice : nullptr;
+}
+
 struct OperatorRule {
   BinaryOperatorKind kind;
   Op op;
@@ -181,6 +196,7 @@ void Walker::conditional(const AbstractConditionalOperator& choice,
         arm(each);
         if (!scope_->visit.tally.empty() || effects_.of(each).counts) keep_from_folding(choice);
       });
+    if (each && !gnu && &choice != running_extremum_) note_arm(unit_.whole_range_of(*each), Entry::Operand, *choice.getCond(), each == choice.getTrueExpr());
   }
 }
 
@@ -250,6 +266,7 @@ void Walker::binary(const BinaryOperator& binary) {
   const SourceLocation location = binary.getOperatorLoc();
   const bool counts = !wrapping_.counts_itself(&binary) && unit_.compilers_macro_at(location).empty();
   const std::optional<Op> op = op_of(binary.getOpcode());
+  const llvm::SaveAndRestore extremum(running_extremum_, as_running_extremum(binary, unit_.context));
   if (binary.isLogicalOp() && !binary.getType()->isVectorType() &&
       unit_.source.text_of(unit_.token_at(location)) != "...") {
     value(left);

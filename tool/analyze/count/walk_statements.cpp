@@ -112,6 +112,9 @@ void Walker::contents(const Stmt& code) {
     if (!branch->isConstexpr()) value(branch->getCond());
     if (!branch->isNonNegatedConsteval()) jumps |= statement(branch->getThen(), Entry::Body);
     if (!branch->isNegatedConsteval()) jumps |= statement(branch->getElse(), Entry::Body);
+    for (const Stmt* arm : {branch->getThen(), branch->getElse()})
+      if (arm && !branch->isConstexpr() && !branch->isConsteval() && !branch->getConditionVariable())
+        note_arm(unit_.statement_range(*arm), Entry::Body, *branch->getCond(), arm == branch->getThen());
   } else if (const auto* choice = dyn_cast<SwitchStmt>(&code)) {
     for (const Stmt* part :
          std::initializer_list<const Stmt*>{choice->getInit(), choice->getConditionVariableDeclStmt()})

@@ -9,6 +9,23 @@ namespace opcount {
 
 using namespace clang;
 
+namespace {
+
+/// The variables of a short body cost an addition each whenever it runs. That pays while the compiler may run
+/// all its arms at once, as it will not for a long chain of them, such as an interpreter's.
+constexpr unsigned most_inner_choices = 3;
+
+unsigned inner_choices_of(const Stmt* code, bool is_in_arm) {
+  if (!code || isa<LambdaExpr>(code)) return 0;
+  const auto* branch = dyn_cast<IfStmt>(code);
+  const bool chooses = (branch && !branch->isConstexpr()) || isa<AbstractConditionalOperator>(code);
+  unsigned count = chooses && is_in_arm;
+  for (const Stmt* child : code->children()) count += inner_choices_of(child, is_in_arm || chooses);
+  return count;
+}
+
+}  // namespace
+
 Walker::Jumps& Walker::Jumps::operator|=(const Jumps& other) {
   return *this = {leaves || other.leaves, breaks || other.breaks, continues || other.continues,
                   has_label || other.has_label, has_case || other.has_case};
@@ -45,6 +62,7 @@ Walker::Walker(const Analysis& analysis, const FunctionDecl* owner, bool is_inst
       patterns_(analysis.patterns),
       effects_(analysis.effects),
       escapes_(analysis.escapes),
+      callers_(analysis.callers),
       young_(analysis.young),
       plan_(analysis.plan),
       owner_(owner),
@@ -135,6 +153,7 @@ void Walker::function() {
   }
   root(range, Entry::Body)
       .shortcuts.keep_common(find_covers(accesses_, addresses_, unit_.options.footprints_by_line()));
+  note_callers(root(range, Entry::Body));
   if (const std::optional<Inlining> inlining = inlining_of(*owner_, unit_))
     root(range, Entry::Body).inlining = inlining;
   root(range, Entry::Body).can_be_preempted |= is_defined_once(*owner_, unit_) && can_be_preempted(*owner_);
@@ -143,6 +162,26 @@ void Walker::function() {
     const Scope scope(*this, root(unit_.range_of(handler), Entry::Body).node);
     block(handler);
   }
+}
+
+void Walker::note_callers(Root& root) {
+  const bool is_wanted = unit_.options.sweeps && effects_.of(*owner_).runs_loop;
+  const std::vector<Callers::Call>* const calls = is_wanted ? callers_.of(*owner_) : nullptr;
+  root.knows_callers &= calls != nullptr;
+  if (!root.knows_callers) return;
+  for (const auto& [call, caller] : *calls)
+    root.calls.emplace(caller && caller->getBody() ? unit_.range_of(*caller->getBody()) : TokenRange{}, unit_.range_of(*call));
+}
+
+void Walker::note_arm(TokenRange arm, Entry entry, const Expr& test, bool outcome) {
+  const auto found = scope_->node.children.find({arm, entry});
+  if (found == scope_->node.children.end()) return;
+  const TokenRange range = unit_.whole_range_of(test);
+  bool is_plain = range && range.last < arm.first && !unit_.source.has_conditional({range.first, arm.last}) &&
+                  !is_constant(&test) && !test.isEvaluatable(unit_.context);
+  for_each_node(&test, false, [&](const Stmt& node) { is_plain &= !isa<StmtExpr>(node); });
+  std::optional<Node::Choice>& choice = found->second->choice;
+  choice = {is_plain && (!choice || choice->test == range) ? range : TokenRange{}, outcome};
 }
 
 void Walker::member_initialisers(const CXXConstructorDecl& constructor, Tally& unanchored) {
@@ -240,9 +279,9 @@ void Walker::note_body(Node& node, const Stmt& body) {
       !effects.leaves && !effects.unknown && !effects.begins_rep && !effects.runs_loop && !node.entered;
   if (is_short)
     for_each_node(&body, false, [&](const Stmt& inner) {
-      is_short &= !isa<OMPExecutableDirective, AttributedStmt>(inner);
+      is_short &= !isa<OMPExecutableDirective, AttributedStmt, SwitchStmt>(inner);
     });
-  node.is_short_body = is_short && node.is_short_body.value_or(true);
+  node.is_short_body = is_short && inner_choices_of(&body, false) <= most_inner_choices && node.is_short_body.value_or(true);
 }
 
 void Walker::note_feature(const Expr& expression) {

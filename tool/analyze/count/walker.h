@@ -16,6 +16,7 @@ struct Analysis {
   const Patterns& patterns;
   EffectAnalysis& effects;
   EscapeAnalysis& escapes;
+  Callers& callers;
   YoungObjects& young;
   Plan& plan;
 };
@@ -65,6 +66,9 @@ class Walker {
   // walker.cpp: recording
   Root& root(TokenRange range, Entry entry);
   void member_initialisers(const clang::CXXConstructorDecl& constructor, Tally& unanchored);
+  void note_callers(Root& root);
+  /// `arm` is the child that runs when `test` has this outcome.
+  void note_arm(TokenRange arm, Entry entry, const clang::Expr& test, bool outcome);
   void single_return(const clang::CompoundStmt& body);
   Where where(clang::SourceLocation location) const;
   void count(clang::SourceLocation location, Quantity quantity, std::uint64_t amount = 1);
@@ -169,6 +173,7 @@ class Walker {
   const Patterns& patterns_;
   EffectAnalysis& effects_;
   EscapeAnalysis& escapes_;
+  Callers& callers_;
   YoungObjects& young_;
   Plan& plan_;
   const clang::FunctionDecl* const owner_;
@@ -185,6 +190,7 @@ class Walker {
   bool has_computed_goto_ = false;
   std::vector<std::pair<unsigned, unsigned>> jumps_;  ///< From and to, as tokens.
   unsigned block_end_ = none;
+  const clang::Expr* running_extremum_ = nullptr;
   const clang::Expr* atomic_target_ = nullptr;  ///< Of the `omp atomic` being visited; it is counted already.
   const clang::Expr* deduces_type_from_ = nullptr;  ///< What a `decltype(auto)` is looking at.
   std::uint64_t part_offset_ = 0;  ///< For the next object: where in it the accessed part lies.

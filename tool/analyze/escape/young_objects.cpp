@@ -2,69 +2,10 @@
 
 #include "analyze/effects/cuda_library.h"
 #include "analyze/types.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace opcount {
 
 using namespace clang;
-
-namespace {
-
-/// The user's compiler may take an `#if` branch that Clang skipped, and find another call there.
-bool is_named_in_skipped_code(StringRef name, const Source& source) {
-  return llvm::any_of(source.files, [&](const SourceFile& file) {
-    return llvm::any_of(file.skipped, [&](const SkippedCode& code) {
-      return StringRef(file.text).slice(code.begin, code.end).contains(name);
-    });
-  });
-}
-
-}  // namespace
-
-/// Also in the library's templates, which can find a function by its arguments' types.
-class YoungObjects::CallFinder : public DynamicRecursiveASTVisitor {
- public:
-  explicit CallFinder(std::map<const FunctionDecl*, Callers>& callers) : callers_(callers) {
-    ShouldVisitTemplateInstantiations = true;
-    ShouldVisitImplicitCode = true;
-    ShouldWalkTypesOfTypeLocs = false;
-  }
-
- private:
-  bool TraverseDecl(Decl* declaration) override {
-    const auto* function = dyn_cast_or_null<FunctionDecl>(declaration);
-    if (function && function->isDependentContext()) return true;
-    const llvm::SaveAndRestore owner(owner_, function ? function : owner_);
-    return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
-  }
-
-  Callers* of(const Decl* callee) {
-    const auto* function = dyn_cast_or_null<FunctionDecl>(callee);
-    return function && !function->isExternallyVisible() ? &callers_[function->getCanonicalDecl()] : nullptr;
-  }
-
-  bool VisitDeclRefExpr(DeclRefExpr* name) override {
-    if (Callers* callers = of(name->getDecl())) ++callers->mentions;
-    return true;
-  }
-  bool VisitVarDecl(VarDecl* variable) override {
-    const auto* cleanup = variable->getAttr<CleanupAttr>();
-    if (Callers* callers = cleanup ? of(cleanup->getFunctionDecl()) : nullptr) ++callers->mentions;
-    return true;
-  }
-  bool VisitCallExpr(CallExpr* call) override {
-    if (Callers* callers = of(call->getDirectCallee())) callers->calls.emplace_back(call, owner_);
-    return true;
-  }
-
-  std::map<const FunctionDecl*, Callers>& callers_;
-  const FunctionDecl* owner_ = nullptr;
-};
-
-const YoungObjects::Callers& YoungObjects::callers_of(const FunctionDecl& function) {
-  if (!callers_) CallFinder(callers_.emplace()).TraverseAST(unit_.context);
-  return (*callers_)[function.getCanonicalDecl()];
-}
 
 bool YoungObjects::holds(const Expr* object, const FunctionDecl* owner) {
   object = object->IgnoreParenImpCasts();
@@ -134,15 +75,11 @@ bool YoungObjects::leads_to_one(const VarDecl& variable, const FunctionDecl& own
 
 bool YoungObjects::is_given_one(const ParmVarDecl& parameter, const FunctionDecl& function) {
   const unsigned opening = unit_.token_at(function.getBody()->getBeginLoc());
-  if (function.isExternallyVisible() || isa<CXXMethodDecl>(function) || function.hasAttr<UsedAttr>() ||
-      function.isTemplateInstantiation() || is_gpu_kernel(function) || effects_.kernel_pattern(function) ||
-      patterns_.mark_at(opening, Mark::Kind::Kernel) ||
-      is_named_in_skipped_code(function.getNameAsString(), unit_.source))
+  if (function.isTemplateInstantiation() || effects_.kernel_pattern(function) || patterns_.mark_at(opening, Mark::Kind::Kernel))
     return false;
-  const auto& [mentions, calls] = callers_of(function);
-  return !calls.empty() && mentions == calls.size() && llvm::all_of(calls, [&](const auto& each) {
+  const std::vector<Callers::Call>* const calls = callers_.of(function);
+  return calls && llvm::all_of(*calls, [&](const Callers::Call& each) {
     const auto [call, caller] = each;
-    if (definition_called_by(*call) != &function) return false;
     const Expr* argument = arguments_of(*call)[parameter.getFunctionScopeIndex()];
     return argument->isGLValue() ? holds(argument, caller) : is_pointed_to_by(argument, caller);
   });
