@@ -20,16 +20,16 @@ void change_shadow(Change change) {
 
 }  // namespace
 
-__opcount_flag* __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address size, Address) {
+Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address size, Address, Address granule) {
   __opcount_flag* flags = unused_flags();
   change_shadow([&](Shadow& shadow) { flags = shadow.miss(plane_of(*code, probe), {at, at + size}); });
-  return flags;
+  return reinterpret_cast<Address>(flags) - granule;
 }
 
 [[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe, unsigned shift,
                                                       Address at, Address size) {
   if (__opcount_flag* const flags = Shadow::find(__opcount_shadow, code->__keys[probe], shift, at, size))
-    return __opcount_set_flags(flags, size >> shift);
+    return set_flags(flags, size >> shift);
   mark_slowly(*code, probe, at, size, 0, 1);
 }
 

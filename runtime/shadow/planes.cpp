@@ -2,6 +2,12 @@
 
 namespace opcount::runtime {
 
+Planes::Planes() {
+  // In the order of __OPCOUNT_PLANE.
+  for (const AccessMode mode : {AccessMode::Read, AccessMode::Write, AccessMode::Update, AccessMode::Atomic})
+    for (unsigned shift = 0; shift <= PageView::largest_shift; ++shift) of(no_line, mode, shift);
+}
+
 LineId Planes::id_of(const Line& line) {
   const auto [entry, is_new] = line_ids_.try_emplace(line, lines_.size());
   if (is_new) lines_.push_back(&entry->first);
@@ -11,10 +17,7 @@ LineId Planes::id_of(const Line& line) {
 const Plane& Planes::of(LineId line, AccessMode mode, unsigned shift) {
   const auto [entry, is_new] = planes_.try_emplace({line, mode, shift}, Plane{line, mode, shift});
   if (const Address number = planes_.size(); is_new && number < by_number_.size()) {
-    // The low part takes the same page of different planes to slots that lie far apart.
-    const Address first_slot =
-        (number * 0x9E3779B97F4A7C15ULL >> 32) / ((1ULL << 32) / __opcount_shadow_slots);
-    entry->second.key = (number << address_bits) + (first_slot * __opcount_slot_flags << shift);
+    entry->second.key = __OPCOUNT_KEY(number, shift);
     by_number_[number] = &entry->second;
   }
   return entry->second;

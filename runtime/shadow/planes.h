@@ -18,6 +18,8 @@ struct Plane {
 /// Needs the lock, but for `with_key`.
 class Planes {
  public:
+  Planes();
+
   LineId id_of(const Line& line);
   const Line& line_of(LineId id) const { return *lines_[id]; }
 

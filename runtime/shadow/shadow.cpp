@@ -63,7 +63,7 @@ inline Shadow::Flags* Shadow::buffer_for(__opcount_slot& slot, Address first) {
   constexpr unsigned least_stay = 16;
   ++misses_;
   if (slot.__first != 0) {
-    Flags& occupant = *reinterpret_cast<Flags*>(slot.__flags);
+    Flags& occupant = *reinterpret_cast<Flags*>(flag_in(slot, slot.__first, Planes::with_key(slot.__first).shift));
     Address& refused = refused_[first * 0x9E3779B97F4A7C15 >> 58];
     if (std::exchange(refused, first) != first || misses_ - occupant.installed_at < least_stay) return nullptr;
     if (occupant.target.bytes == target_.bytes) return scan(occupant), &occupant;
@@ -86,9 +86,9 @@ inline __opcount_flag* Shadow::flags_for(const Plane& plane, Range bytes) {
     buffer->slot = &slot;
     buffer->target = target_;
     buffer->installed_at = misses_;
-    slot = {keyed - offset, buffer->flags.data()};
+    slot = {keyed - offset, reinterpret_cast<Address>(buffer->flags.data()) - ((keyed - offset) >> plane.shift)};
   }
-  return slot.__flags + (offset >> plane.shift);
+  return flag_in(slot, keyed, plane.shift);
 }
 
 __opcount_flag* Shadow::miss(const Plane& plane, Range access) {
@@ -103,7 +103,7 @@ void Shadow::add_range(const Plane& plane, Range bytes) {
   constexpr Address most_flags = 128;
   const Address count = (bytes.end - bytes.begin) >> plane.shift;
   if (__opcount_flag* flags = count <= most_flags ? flags_for(plane, bytes) : nullptr)
-    __opcount_set_flags(flags, count);
+    set_flags(flags, count);
   else
     target_.add(plane, bytes);
 }
@@ -117,7 +117,7 @@ void Shadow::add_rows(const Plane& plane, StridedInterval elements) {
   if (stride >= span / 4 && size == 1 << Shift) {
     for (; count != 0; --count, at += stride) {
       __opcount_flag* const flag = find(slots, key, Shift, at, 1 << Shift);
-      flag ? __opcount_set_flags(flag, 1) : add_range(plane, {at, at + size});
+      flag ? set_flags(flag, 1) : add_range(plane, {at, at + size});
     }
     return;
   }

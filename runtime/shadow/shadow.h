@@ -82,19 +82,27 @@ class Shadow {
 /// Flags that nobody reads, for a probe whose access has been dealt with.
 __opcount_flag* unused_flags();
 
+inline void set_flags(__opcount_flag* first, Address count) {
+  __opcount_set_flags(reinterpret_cast<Address>(first), 0, count);
+}
+
+inline __opcount_flag* flag_in(const __opcount_slot& slot, Address keyed, unsigned shift) {
+  return reinterpret_cast<__opcount_flag*>(slot.__bias + (keyed >> shift));
+}
+
 inline __opcount_flag* Shadow::find(__opcount_slot* slots, Address key, unsigned shift, Address at, Address size) {
   const Address keyed = at + key, count = std::rotr(size, static_cast<int>(shift));
   const __opcount_slot& slot = slots[(keyed >> shift) / __opcount_slot_flags % __opcount_shadow_slots];
   const Address first = std::rotr(keyed - slot.__first, static_cast<int>(shift));
-  return count <= __opcount_slot_flags && first <= __opcount_slot_flags - count ? slot.__flags + first : nullptr;
+  return count <= __opcount_slot_flags && first <= __opcount_slot_flags - count ? flag_in(slot, keyed, shift) : nullptr;
 }
 
 /// Sets `count` rows of `width` flags, `step` apart.
 inline void set_rows(__opcount_flag* flags, Address width, Address step, std::uint64_t count) {
   if (width == 1)
-    for (; count != 0; --count, flags += step) __opcount_set_flags(flags, 1);
+    for (; count != 0; --count, flags += step) set_flags(flags, 1);
   else
-    for (; count != 0; --count, flags += step) __opcount_set_flags(flags, width);
+    for (; count != 0; --count, flags += step) set_flags(flags, width);
 }
 
 }  // namespace opcount::runtime

@@ -70,9 +70,9 @@ void Lowering::root(const Root& root) {
   has_passed_arrays_ = false;
   outermost_loops_.clear();
   const std::size_t start = add_edit(opening_of(root.node));
-  const std::size_t sites_before = table_.table().sites.size();
+  const unsigned probed_before = probed_accesses_;
   body(root.node, &root_counters_[root.node.range]);
-  force_inlining(root, table_.table().sites.size() > sites_before);
+  force_inlining(root, probed_accesses_ > probed_before);
   // The outer of two edits closes last, so this goes after the function's other opening probes.
   if (has_passed_arrays_) probes_.edits[start].after = " " + call_of("local_arrays", start) + ";";
   if (const unsigned runs = offers_.count_taken_by(root.node.range))

@@ -38,7 +38,7 @@ std::string Lowering::own_run(unsigned site, const Cover& cover, Scale scale) {
   const auto open = std::ranges::find_if(loops, &OpenLoop::loop);
   if (open == loops.end() || !open->loop->guarded) return "";
   if (open->loop->role == LoopRole::Team) return call_of("team_run", offers_.end() + open->team_runs++);
-  const std::string name = "__opcount_run_" + std::to_string(site);
+  const std::string name = "__opcount_run_" + std::to_string(own_runs_++);
   const int likely_shift = std::countr_zero<std::uint64_t>(cover.offset | cover.size | scale.nominal | 8);
   open->own_runs += "__opcount_own_run(" + name + ", " + std::to_string(site) + ", " +
                     std::to_string(likely_shift) + ", " + std::to_string(cover.size) + ", " +

@@ -91,6 +91,7 @@ void Lowering::accesses(const Node& node, const Flow& flow) {
 }
 
 unsigned Lowering::add_site(Where where, AccessMode mode) {
+  ++probed_accesses_;
   return table_.add_site(options_.footprints_by_line() ? std::optional(where) : std::nullopt, mode);
 }
 

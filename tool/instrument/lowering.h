@@ -170,6 +170,7 @@ class Lowering {
   std::map<const Node*, unsigned> tested_arms_;
   std::optional<Branches> loop_sums_;  ///< Those that its loop sums in variables too.
   const Root* root_ = nullptr;
+  unsigned own_runs_ = 0, probed_accesses_ = 0;  ///< Of the unit, so far.
   unsigned taken_runs_ = 0;  ///< Of the current function, so far.
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.

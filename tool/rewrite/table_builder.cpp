@@ -50,8 +50,13 @@ void TableBuilder::add_gap(Where where, const Gap& gap, unsigned counter) {
 }
 
 unsigned TableBuilder::add_site(std::optional<Where> line, AccessMode mode) {
-  table_.sites.push_back({line ? place_of(*line) : none, mode});
-  return table_.sites.size() - 1;
+  if (line) {
+    table_.sites.push_back({place_of(*line), mode});
+    return table_.sites.size() - 1;
+  }
+  using enum AccessMode;
+  table_.sites = {{none, Read}, {none, Write}, {none, Update}, {none, Atomic}};
+  return static_cast<unsigned>(mode) - 1;
 }
 
 unsigned TableBuilder::add_array(const Array& array) {

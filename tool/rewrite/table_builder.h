@@ -24,7 +24,7 @@ class TableBuilder {
 
   unsigned number_of(const std::optional<Branch>& branch);
   unsigned place_of(Where where);
-  /// Without a line, it has no footprint of its own.
+  /// All of a unit's have a line, or none has. Those without are one for each mode, in its order.
   unsigned add_site(std::optional<Where> line, AccessMode mode);
   unsigned add_array(const Array& array);
   unsigned add_kernel(const std::string& name, Where where, bool shared);

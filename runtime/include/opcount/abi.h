@@ -26,12 +26,18 @@ typedef _Bool __opcount_flag, __opcount_chunk_flag;
 typedef __opcount_u64 __opcount_counter;
 #endif
 
-/* A slot of a thread's shadow has a flag for each of 512 granules, from the keyed address `__first` on. */
+/* A slot of a thread's shadow has a flag for each of 512 granules, from the keyed address `__first` on.
+   The flag of a granule is at `__bias` plus its number, which is its keyed address over its size. */
 struct __opcount_slot {
-  __opcount_address __first;
-  __opcount_flag* __flags;
+  __opcount_address __first, __bias;
 };
 enum { __opcount_shadow_slots = 16384, __opcount_slot_flags = 512, __opcount_most_flags = 32 };
+/* The high part gives a plane addresses of its own, and the low part takes them to other slots. */
+#define __OPCOUNT_KEY(__plane, __shift)                  \
+  (((__opcount_address)(__plane) << 48) +                \
+   ((__opcount_address)(__plane) * 10125 % __opcount_shadow_slots * __opcount_slot_flags << (__shift)))
+/* The planes that have no line come first, by their mode from 1 to 4 and their shift. */
+#define __OPCOUNT_PLANE(__mode, __shift) (4 * (__mode) + (__shift) - 3)
 /* Null outside every rep. */
 extern __thread struct __opcount_slot* __opcount_shadow __attribute__((__tls_model__("initial-exec")));
 
@@ -95,11 +101,11 @@ void __opcount_end_task(void) __OPCOUNT_CALL;
 unsigned __opcount_pause(void) __OPCOUNT_CALL;
 void __opcount_resume(unsigned) __OPCOUNT_CALL;
 
-/* For a probe that found no slot: the flags to set. It takes the probe, the access's address and size, and
-   what the probe read in the slot. Declared const, so that loops keep their values in registers. Its last
-   argument and its result tie it to volatile accesses, so it can be neither moved, merged nor dropped. */
-__opcount_flag* __opcount_miss(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
-                               __opcount_address) __OPCOUNT_CALL
+/* For a probe that found no slot: the bias of the flags to set. It takes the probe, the access's address and
+   size, the bias that it read, and its granule's number. Declared const, so that loops keep their values in
+   registers. The two biases tie it to volatile accesses, so it can be neither moved, merged nor dropped. */
+__opcount_address __opcount_miss(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
+                                 __opcount_address, __opcount_address) __OPCOUNT_CALL
 #ifndef OPCOUNT_BUILDING_RUNTIME
     __attribute__((__const__, __cold__))
 #endif

@@ -21,39 +21,41 @@
 #define __OPCOUNT_SHIFT(__multiple) ((unsigned)__builtin_ctzl((__multiple) | 8))
 #define __OPCOUNT_PROBE_OF(__site, __shift) ((__shift) * __OPCOUNT_SITES + (__site))
 
-/* A probe must read its slot anew each time. GCC folds no volatile load into an addition, which would make a
-   probe a quarter longer, and a memory operand would keep all the loop's counters out of registers. */
-#ifdef __OPCOUNT_GCC_ON_X86
-#define __OPCOUNT_APPLY(__operator, __instruction, __value, __member, __offset)                 \
-  __asm__ __volatile__(__instruction " {" #__offset "(%1,%2), %0|%0, [%1+%2+" #__offset "]}" \
-                       : "+r"(__value) : "r"(__slots), "r"(__index * sizeof *__slots) : "cc")
+/* Without footprints by line a site is just a mode, less 1, and its keys are constants. Otherwise the runtime
+   gives each its key when it first misses. */
+#if __OPCOUNT_BY_LINE
+#define __OPCOUNT_KEY_OF(__probe, __shift) (*(const volatile __opcount_address*)&__opcount_keys[__probe])
 #else
-#define __OPCOUNT_APPLY(__operator, __instruction, __value, __member, __offset) \
-  __value __operator(__opcount_address) __slots[__index].__member
+#define __OPCOUNT_KEY_OF(__probe, __shift) __OPCOUNT_KEY(__OPCOUNT_PLANE((__probe) % 4 + 1, __shift), __shift)
 #endif
 
-/* Sets the flags of some bytes in the thread's shadow: a compare and a store, unless their slot is missing.
- */
+/* Sets the flags of some bytes in the thread's shadow: a compare and a store, unless their slot is missing. */
 __OPCOUNT_INLINE void __opcount_mark(unsigned __probe, unsigned __shift, __opcount_address __at,
                                      __opcount_address __size) {
   const volatile struct __opcount_slot* const __slots = __opcount_shadow;
-  const __opcount_address __count = __size >> __shift;
-  __opcount_address __first, __index;
+  const __opcount_address __granule = (__opcount_address)1 << __shift;
+  __opcount_address __keyed, __index, __first, __bias;
+  int __is_missing;
   if (!__slots || __size == 0) return;
-  if (__count > __opcount_most_flags) {
+  if (__size >> __shift > __opcount_most_flags) {
     __opcount_mark_range(&__opcount_self, __probe, __shift, __at, __size);
     return;
   }
-  __first = __at + *(const volatile __opcount_address*)&__opcount_keys[__probe];
-  __index = (__first >> __shift) / __opcount_slot_flags % __opcount_shadow_slots;
-  __OPCOUNT_APPLY(-=, "sub", __first, __first, 0);
-  /* The rotation takes a misaligned address far out of the slot. */
-  __first = __first >> __shift | __first << (-__shift & (8 * sizeof __first - 1));
-  if (__builtin_expect(__first <= __opcount_slot_flags - __count, 1))
-    __OPCOUNT_APPLY(+=, "add", __first, __flags, 8);
-  else
-    __first = (__opcount_address)__opcount_miss(&__opcount_self, __probe, __at, __size, __first);
-  __opcount_set_flags((__opcount_flag*)__first, __count);
+  __keyed = __at + __OPCOUNT_KEY_OF(__probe, __shift);
+  __index = (__keyed >> __shift) / __opcount_slot_flags % __opcount_shadow_slots;
+  /* No slot begins there if the bytes are misaligned, or reach into the next. */
+  __first = (__keyed + __size - __granule) & ~((__opcount_slot_flags - 1) * __granule);
+#if defined(__OPCOUNT_GCC_ON_X86) && defined(__GCC_ASM_FLAG_OUTPUTS__)
+  /* GCC folds nothing into a volatile load, which would make a probe a quarter longer. */
+  __asm__ __volatile__("mov {8(%2,%3), %0|%0, [%2+%3+8]}; cmp {(%2,%3), %4|%4, [%2+%3]}"
+                       : "=&r"(__bias), "=@ccne"(__is_missing)
+                       : "r"(__slots), "r"(__index * sizeof *__slots), "r"(__first));
+#else
+  __bias = __slots[__index].__bias;
+  __is_missing = __slots[__index].__first != __first;
+#endif
+  if (__builtin_expect(__is_missing, 0)) __bias = __opcount_miss(&__opcount_self, __probe, __at, __size, __bias, __keyed >> __shift);
+  __opcount_set_flags(__bias, __keyed >> __shift, __size >> __shift);
 }
 
 __OPCOUNT_INLINE_IF_FAST void* __opcount_pass(unsigned __site, __opcount_address __offset,

@@ -1,6 +1,6 @@
 /* The probes that count-instrument writes into a unit. Not for use by hand.
    The unit's table includes this once, having defined __OPCOUNT_COUNTERS, __OPCOUNT_SITES, __OPCOUNT_RUNS,
-   __OPCOUNT_TAG, __OPCOUNT_FIRST_SLOT and the arrays __opcount_table and __opcount_notices. */
+   __OPCOUNT_BY_LINE, __OPCOUNT_TAG, __OPCOUNT_FIRST_SLOT and the arrays __opcount_table and __opcount_notices. */
 #pragma GCC system_header
 
 #include "abi.h"
