@@ -1,6 +1,6 @@
 #include "output/snapshot.h"
 
-#include "output/remarks.h"
+#include "output/source_metadata.h"
 
 namespace opcount::runtime {
 namespace {
@@ -43,7 +43,7 @@ class Builder {
       sum.bytes += requests.bytes;
     }
     add_warnings();
-    add_remarks(snapshot_);
+    add_source_metadata(snapshot_);
     return std::move(snapshot_);
   }
 

@@ -1,8 +1,8 @@
-// rewrite/: what the emitted text keeps of the original.
+// instrument/ and rewrite/: what the emitted text keeps of the original.
 #include <sstream>
 
 #include "analyze/analyze.h"
-#include "rewrite/emit.h"
+#include "instrument/instrument.h"
 #include "tests/stages/stages_test.h"
 
 namespace opcount::test {
@@ -13,7 +13,7 @@ using testing::AllOf, testing::Contains, testing::EndsWith, testing::Field, test
 std::vector<EmittedFile> files_of(const Input& input) {
   std::vector<EmittedFile> files;
   with_parsed(input, [&](const ParsedUnit& unit) {
-    files = emit(unit.source, analyze(unit, input.options), input.options, "a.cpp", "identity");
+    files = instrument(unit.source, analyze(unit, input.options), input.options, "a.cpp", "identity");
   });
   return files;
 }

@@ -94,7 +94,7 @@ InstrumentedUnit instrument_pass(const CompileCommand& command, const Options& o
       llvm::append_range(parsing.flags, compilers_defaults(command));
       (is_translated ? parse_for_host_mode : parse)(parsing, options, [&](const ParsedUnit& parsed) {
         Plan plan = analyze(parsed, options);
-        unit.files = emit(parsed.source, plan, options, path.filename(), fs::absolute(path));
+        unit.files = instrument(parsed.source, plan, options, path.filename(), fs::absolute(path));
         for (const SourceFile& file : parsed.source.files) unit.inputs.push_back(file.path);
         unit.warnings = parsed.source.warnings;
         unit.warnings.insert(unit.warnings.end(), plan.warnings.begin(), plan.warnings.end());

@@ -20,7 +20,7 @@ void Lowering::between_statements(unsigned previous, unsigned next) {
     if (code.begin < before.end || code.end > after.begin || !code.starts_a_statement) continue;
     const unsigned counter = table_.add_counter();
     table_.add_gap({index, file.line_at(code.begin)}, {unseen_branch}, counter);
-    probes_.insertions.push_back({index, code.begin, call_of("hit", counter) + "; "});
+    probes_.insertions.push_back({index, code.begin, call_statement(Probe::Hit, {counter})});
     explained_.emplace(index, code.begin);
   }
 }

@@ -25,11 +25,6 @@ void find_watched(const Node& node, std::set<TokenRange>& bodies) {
 
 }  // namespace
 
-Probes lower(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
-             TableBuilder& table) {
-  return Lowering(source, plan, options, speller, table).run();
-}
-
 Probes Lowering::run() && {
   // It is an error in GCC to force a function into one that is built for another processor.
   const auto picks_processor = [](const SourceFile& file) {
@@ -51,52 +46,50 @@ Probes Lowering::run() && {
     const unsigned first = table_.counters();
     root(each);
     for (unsigned counter = first; counter < table_.counters(); ++counter) callee.counters.push_back(counter);
-    callee.launches = outermost_loops_;
+    callee.launches = function_.outermost_loops;
   }
   for (const auto& [range, each] : plan_.roots)
     if (!watched.contains(range)) root(each);
   remaining_branches();
   probes_.edits.insert(probes_.edits.end(), plan_.wrapper_edits.begin(), plan_.wrapper_edits.end());
   probes_.insertions.insert(probes_.insertions.end(), plan_.insertions.begin(), plan_.insertions.end());
+  for (const TokenRange each : plan_.setjmp_calls) wrap(each, call_around(Probe::Setjmp, {each.first}));
+  for (const TokenRange attribute : plan_.purity_attributes)
+    probes_.edits.push_back({.range = attribute, .before = " ", .after = "", .replaces = true});
   return std::move(probes_);
 }
 
 void Lowering::root(const Root& root) {
   table_.enter(root.function);
-  root_ = &root;
-  in_launch_ = inside_launches_.contains(root.node.range);
-  taken_runs_ = 0;
+  function_ = {&root, inside_launches_.contains(root.node.range)};
   if (root.node.entry == Entry::Operand) return expression(root.node);
-  has_passed_arrays_ = false;
-  outermost_loops_.clear();
   const std::size_t start = add_edit(opening_of(root.node));
-  const unsigned probed_before = probed_accesses_;
   body(root.node, &root_counters_[root.node.range]);
-  force_inlining(root, probed_accesses_ > probed_before);
+  force_inlining(root);
   // The outer of two edits closes last, so this goes after the function's other opening probes.
-  if (has_passed_arrays_) probes_.edits[start].after = " " + call_of("local_arrays", start) + ";";
+  if (function_.has_passed_arrays) probes_.edits[start].after = " " + call(Probe::LocalArrays, {start}) + ";";
   if (const unsigned runs = offers_.count_taken_by(root.node.range))
-    probes_.edits[start].after += " " + call_of("take_runs", runs) + ";";
+    probes_.edits[start].after += " " + call(Probe::TakeRuns, {runs}) + ";";
 }
 
-void Lowering::force_inlining(const Root& root, bool has_sites) {
+void Lowering::force_inlining(const Root& root) {
   constexpr unsigned most_tokens = 120;
   const bool must_be_own = watched_.contains(root.node.range);
   table_.trusts_exports |= must_be_own && root.can_be_preempted;
   if (!root.inlining || !may_force_inlining_) return;
   const auto [token, last_specifier, is_lambda, is_inline] = *root.inlining;
-  const bool is_small = is_inline && has_sites && root.node.is_short_body.value_or(false) &&
+  const bool is_small = is_inline && function_.has_sites && root.node.is_short_body.value_or(false) &&
                         root.node.range.last - root.node.range.first <= most_tokens;
   if (!must_be_own && !is_small) return;
-  const std::string attribute = !must_be_own ? "__opcount_small"
-                                : is_inline  ? "__opcount_inlined"
-                                             : "__inline__ __opcount_inlined";
+  const std::string attribute = !must_be_own ? name_of(Probe::Small)
+                                : is_inline  ? name_of(Probe::Inlined)
+                                             : "__inline__ " + name_of(Probe::Inlined);
   if (last_specifier == token) {
     add_edit({token, token}, is_lambda ? "" : attribute + " ", is_lambda ? " " + attribute : "",
              /*is_statement=*/false);
   } else {
-    add_edit({token, token}, "", " __opcount_for_clang(" + attribute + ")", /*is_statement=*/false);
-    add_edit({last_specifier, last_specifier}, "", " __opcount_for_gcc(" + attribute + ")",
+    add_edit({token, token}, "", " " + call(Probe::ForClang, {attribute}), /*is_statement=*/false);
+    add_edit({last_specifier, last_specifier}, "", " " + call(Probe::ForGcc, {attribute}),
              /*is_statement=*/false);
   }
 }

@@ -58,37 +58,37 @@ std::optional<Lowering::Watched> Lowering::watched_by(const Node& kernel) const 
 
 unsigned Lowering::open_kernel(const Node& node, std::string& probes) {
   const unsigned index = table_.add_kernel(node.kernel, node.kernel_line, node.kernel_is_shared);
-  if (!loops_.empty()) ++loops_.back().kernels;
+  if (!function_.loops.empty()) ++function_.loops.back().kernels;
   const std::optional<Watched> watched = watched_by(node);
   if (!watched) {
-    probes += call_of(node.kernel_is_global ? "global" : "kernel", index) + "; ";
+    probes += call_statement(node.kernel_is_global ? Probe::Global : Probe::Kernel, {index});
     return index;
   }
   // The first counter is of all its reps, and the second of those that the runtime was not told of.
   const unsigned reps = table_.add_counter();
   table_.kernel(index).first_counter = table_.add_counter();
-  probes += "__opcount_closed_kernel(" + std::to_string(index) + ", " + std::to_string(reps) + "); ";
+  probes += call_statement(Probe::ClosedKernel, {index, reps});
   table_.kernel(index).callee_counters = watched->counters;
   table_.kernel(index).launches = watched->launches;
   for (const unsigned counter : watched->counters)
     probes +=
-        "__opcount_watch(" + std::to_string(counter) + ", " + std::to_string(table_.add_counter()) + "); ";
-  closed_kernel_ = index;
+        call_statement(Probe::Watch, {counter, table_.add_counter()});
+  function_.closed_kernel = index;
   return index;
 }
 
 void Lowering::close_kernel(unsigned index) {
-  if (!loops_.empty()) --loops_.back().kernels;
-  if (closed_kernel_ != index) return;
+  if (!function_.loops.empty()) --function_.loops.back().kernels;
+  if (function_.closed_kernel != index) return;
   table_.kernel(index).end_counter = table_.counters();
-  closed_kernel_ = none;
+  function_.closed_kernel = none;
 }
 
 std::string Lowering::spawn(const Node& node) {
   const Token& pragma = source_.tokens[node.range.first];
   const std::string_view text =
       source_.files[pragma.where.file].text.substr(pragma.begin, pragma.end - pragma.begin);
-  const std::string name = "__opcount_spawner_" + std::to_string(node.range.first);
+  const std::string name = own_variable("spawner", node.range.first);
   // Without a default clause, the task takes a copy of the variable unasked.
   if (node.has_default_clause) {
     const std::size_t clause = pragma.from_macro ? std::string_view::npos : text.find("default");
@@ -99,8 +99,8 @@ std::string Lowering::spawn(const Node& node) {
     probes_.insertions.push_back(
         {pragma.where.file, static_cast<unsigned>(pragma.begin + clause), "firstprivate(" + name + ") "});
   }
-  task_probe_ = "__opcount_task(" + name + (node.loop ? ", 0); " : ", 1); ");
-  return (node.loop ? "__opcount_task_loop(" : "__opcount_spawner(") + name + "); ";
+  function_.task_probe = call_statement(Probe::Task, {name, !node.loop});
+  return call_statement(node.loop ? Probe::TaskLoop : Probe::Spawner, {name});
 }
 
 }  // namespace opcount

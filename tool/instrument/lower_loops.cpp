@@ -27,10 +27,10 @@ std::string own_variables(const Loop& loop) {
   std::string text;
   for (const auto& [name, is_outer, is_set] : loop.variables) {
     if (!is_outer) continue;
+    const std::string outer = own_variable("outer", name);
     text += "__attribute__((__unused__)) __typeof__(" + name + ") " +
             (is_set ? name + " = 0; "
-                    : "__opcount_outer_" + name + " = " + name + ", " + name + " = __opcount_outer_" + name +
-                          "; ");
+                    : outer + " = " + name + ", " + name + " = " + outer + "; ");
   }
   return text;
 }
@@ -45,34 +45,34 @@ bool has_text(const std::vector<Edit>& edits) {
 void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   const Loop& loop = *node.loop;
   const unsigned index = table_.add_loop(loop.where, loop.role);
-  const bool is_announced = loop.guarded && loop.role != LoopRole::Steps && !in_launch_;
+  const bool is_announced = loop.guarded && loop.role != LoopRole::Steps && !function_.in_launch;
   if (is_announced)
-    (closed_kernel_ != none ? table_.kernel(closed_kernel_).launches : outermost_loops_).push_back(index);
+    (function_.closed_kernel != none ? table_.kernel(function_.closed_kernel).launches : function_.outermost_loops).push_back(index);
   std::string before;
   if (node.spawns_tasks) before += spawn(node);
   before += traced_loop(loop, index);
-  const bool was_in_launch = in_launch_;
-  in_launch_ |= opens_launch(loop);
+  const bool was_in_launch = function_.in_launch;
+  function_.in_launch |= opens_launch(loop);
 
   // A `continue` in the initialiser belongs to the loop outside.
   if (!loop.is_canonical) parts(node, flow, before);
-  loops_.push_back({&loop});
+  function_.loops.push_back({&loop});
+  std::string replay;
   if (loop.is_canonical) {
     bool must_replay = false;
-    const std::string replay = canonical_loop(node, flow, index, must_replay);
+    const std::string headers = canonical_loop(node, flow, index, must_replay);
     if (must_replay)
-      before += std::string(node.once_per_team ? "if (__opcount_leads_team()) " : "") + "{ " + replay + "} ";
+      replay = (node.once_per_team ? "if (" + call(Probe::LeadsTeam) + ") { " : "{ ") + offer_in_trip() + headers + "} ";
   } else {
-    if (loop.counts_in_locals) loop_sums_.emplace();
+    if (loop.counts_in_locals) function_.loop_sums.emplace();
     serial_loop(node, flow, index, edit);
-    for (const BranchCounter& sum : std::exchange(loop_sums_, std::nullopt).value_or(Branches{}))
-      before += sum.declaration("loop_sum", "summed_arm");
+    before += std::exchange(function_.loop_sums, std::nullopt).value_or("");
   }
-  before += runs_before_loop(index);
+  before += runs_before_loop(index) + replay;
   if (is_announced || table_.loop(index).team_runs != 0)
-    before.insert(0, call_of(is_by_team(loop.role) ? "team_loop" : "loop", index) + "; ");
-  loops_.pop_back();
-  in_launch_ = was_in_launch;
+    before.insert(0, call_statement(is_by_team(loop.role) ? Probe::TeamLoop : Probe::Loop, {index}));
+  function_.loops.pop_back();
+  function_.in_launch = was_in_launch;
 
   if (before.empty() && probes_.edits[edit].before.empty()) return;
   probes_.edits[edit].before = "{ " + before + probes_.edits[edit].before;
@@ -88,16 +88,16 @@ Lowering::Flow Lowering::loop_body(const Node& node, unsigned index, const std::
   const Node* const element = node.child_by(Entry::Element);
   const std::string trip = traced_trip(index);
   const Flow at_end = body(*inner, &trips,
-                           std::exchange(task_probe_, "") + (element ? "" : trip) + first_probes +
+                           std::exchange(function_.task_probe, "") + (element ? "" : trip) + first_probes +
                                offer_in_trip() + name_arrays(node.header_arrays) +
-                               (node.loop->claims_independence ? "__opcount_keep_scalar(); " : ""));
+                               (node.loop->claims_independence ? call_statement(Probe::KeepScalar) : ""));
   const bool has_inner_loop = node.loop->nests_perfectly && next_loop < table_.table().loops.size();
   table_.loop(index).trips = trips;
   table_.loop(index).iterations = has_inner_loop ? table_.loop(next_loop).iterations : trips;
 
   if (element) {
     const std::string probes =
-        as_statements(count(*element, {trips})) + std::exchange(element_declaration_, "");
+        as_statements(count(*element, {trips})) + std::exchange(function_.element_declaration, "");
     if (!probes.empty() || !trip.empty())
       probes_.edits[element_edit] = {inner->range, "{ " + trip + probes, " }", true};
   }
@@ -120,9 +120,9 @@ void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, s
   const std::size_t end_edit = add_edit(inner->range);
   std::string first_probes;
   if (loop.guarded && options_.pass != Options::Pass::DeviceSide && continues_in_kernel(*inner, false)) {
-    OpenLoop& open = loops_.back();
+    OpenLoop& open = function_.loops.back();
     open.continues = {open.continues_of_kernels = table_.add_counter()};
-    first_probes = BranchCounter{open.continues_of_kernels}.declaration("branch", "arm");
+    first_probes = ShortBody::Counter{open.continues_of_kernels}.declaration(Probe::Branch);
   }
   Flow back_edges = loop_body(node, index, first_probes);
 
@@ -131,7 +131,7 @@ void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, s
     back_edges = {table_.loop(index).trips};
   } else {
     if (back_edges.empty()) back_edges = {new_counter(node, at_end)};
-    back_edges = sum_of(back_edges, loops_.back().continues);
+    back_edges = sum_of(back_edges, function_.loops.back().continues);
   }
   const Flow tests = loop.form == Loop::Form::Do ? back_edges : sum_of(flow, back_edges);
   if (loop.form != Loop::Form::RangeFor) {
@@ -143,7 +143,7 @@ void Lowering::serial_loop(const Node& node, const Flow& flow, unsigned index, s
     const std::string next = as_statements(count(*step, back_edges)) + test;
     probes_.edits[edit].before += test;
     at_end += next;
-    for (const Node* jump : loops_.back().continue_statements)
+    for (const Node* jump : function_.loops.back().continue_statements)
       if (!next.empty()) add_edit(jump->range, next);
   }
   if (!at_end.empty()) probes_.edits[end_edit] = {inner->range, "{ ", " " + at_end + "}", true};
@@ -163,9 +163,9 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
     must_replay |= loop.can_be_replayed;
     const unsigned trips = new_counter(node, inside),
                    next = table_.add_loop(inner->loop->where, LoopRole::Launch);
-    loops_.push_back({&*inner->loop});
+    function_.loops.push_back({&*inner->loop});
     inside += canonical_loop(*inner, {trips}, next, must_replay);
-    loops_.pop_back();
+    function_.loops.pop_back();
     table_.loop(index).trips = trips;
     table_.loop(index).iterations = table_.loop(next).iterations;
   }
@@ -175,16 +175,16 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
   std::string picks;
   const Flow trips = {table_.loop(index).trips};
   parts(node, flow, picks);
-  header_part(node.child_by(Entry::Condition), sum_of(flow, trips));
+  if (const Node* test = node.child_by(Entry::Condition)) header_part(test, sum_of(flow, trips), offer_in_test(*test));
   header_part(node.child_by(Entry::Step), trips);
   const bool has_probes = has_text(probes_.edits) || !picks.empty() || !loop.counting_operands.empty();
-  const std::string header = speller_.copy(loop.header, probes_.edits);
+  const std::string header = printer_.copy(loop.header, probes_.edits);
   probes_.edits = std::move(outer);
 
   if (loop.can_be_replayed) {
     must_replay |= has_probes;
     for (const TokenRange operand : loop.counting_operands)
-      add_edit(operand, "__opcount_unseen(", ")", false);
+      wrap(operand, call_around(Probe::Unseen));
   } else if (has_probes || loop.collapses_next) {
     for (const unsigned counter : flow)
       table_.add_gap(loop.where, {"an OpenMP loop's header that may have side effects"}, counter);

@@ -65,10 +65,10 @@ void Lowering::take_back_pending(const Node& node, TokenRange block, const Jumpi
     const auto taking_back = [&](unsigned visit) { return counter_of(negated(rest(visit))); };
     const auto giving_back = [&](unsigned visit) { return counter_of(rest(visit)); };
     // Both are picked at the start, since the block may hide the names that tell instantiations apart.
-    const std::string name = "__opcount_pending_" + std::to_string(probes_.edits.size());
-    at_start += " __opcount_hit(__opcount_pick" + pick(selector, none, taking_back) + "());";
-    at_start += " const unsigned " + name + " = __opcount_pick" + pick(selector, none, giving_back) + "();";
-    at_end += "(void)__opcount_hit(" + name + "); ";
+    const std::string name = own_variable("pending", probes_.edits.size());
+    at_start += " " + call(Probe::Hit, {pick(selector, none, taking_back)}) + ";";
+    at_start += " const unsigned " + name + " = " + pick(selector, none, giving_back) + ";";
+    at_end += "(void)" + call_statement(Probe::Hit, {name});
   }
   if (at_start.empty()) return;
   add_edit({places.opening, places.opening}, "", at_start);

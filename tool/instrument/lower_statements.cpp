@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "instrument/lowering.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace opcount {
 namespace {
@@ -10,10 +9,26 @@ namespace {
 using Entry = Node::Entry;
 using Kind = Node::Kind;
 
-/// Each costs an addition whenever its body runs.
-constexpr std::size_t most_branches = 16;
-
 bool is_block(const Node& node) { return node.kind == Kind::Block || node.kind == Kind::SwitchBlock; }
+
+/// While it lives, the node is being lowered as an arm of the short body around it, if there is one.
+class OpenArm {
+ public:
+  OpenArm(std::optional<ShortBody>& body, const Node& node)
+      : counter(body ? body->counter_of(node) : none), body_(body ? &*body : nullptr) {
+    if (body_) ++body_->open_arms;
+  }
+  ~OpenArm() {
+    if (body_) --body_->open_arms;
+  }
+  OpenArm(const OpenArm&) = delete;
+  OpenArm& operator=(const OpenArm&) = delete;
+
+  const unsigned counter;  ///< None unless its choice's test counts it.
+
+ private:
+  ShortBody* const body_;
+};
 
 }  // namespace
 
@@ -22,27 +37,13 @@ TokenRange opening_of(const Node& block) {
   return {token, token};
 }
 
-std::string call_of(const std::string& probe, unsigned number) {
-  return "__opcount_" + probe + "(" + std::to_string(number) + ")";
-}
-
-std::string operand(unsigned number) { return number == none ? "__opcount_none" : std::to_string(number); }
-
-std::string as_statements(const std::vector<std::string>& probes) {
-  std::string text;
-  for (const std::string& probe : probes) text += probe + "; ";
-  return text;
-}
-
-std::string as_operands(const std::vector<std::string>& probes) {
-  std::string text;
-  for (const std::string& probe : probes) text += "(void)" + probe + ", ";
-  return text;
-}
-
 std::size_t Lowering::add_edit(TokenRange range, std::string before, std::string after, bool is_statement) {
   probes_.edits.push_back({range, std::move(before), std::move(after), is_statement});
   return probes_.edits.size() - 1;
+}
+
+void Lowering::wrap(TokenRange expression, const Wrapper& probe) {
+  add_edit(expression, probe.before, probe.after, /*is_statement=*/false);
 }
 
 bool Lowering::has_hits(const Node& node) const {
@@ -62,77 +63,56 @@ unsigned Lowering::new_counter(const Node& node, std::string& probes) {
   return counter;
 }
 
-std::string Lowering::BranchCounter::declaration(const std::string& probe, const std::string& arm) const {
-  return "__opcount_" + probe + "(" + std::to_string(counter) + (is_in_branch ? ", 1, " : ", 0, ") +
-         (less == none ? "__opcount_no_arm" : call_of(arm, less)) + "); ";
-}
-
 void Lowering::test_arms(const Node& node) {
+  std::optional<ShortBody>& body = function_.short_body;
   std::map<TokenRange, std::vector<const Node*>> choices;
   for (const auto& [key, arm] : node.children)
-    if (branches_ && arm->choice && arm->choice->test && !arm->entered && arm->kind != Kind::Label && arm->kernel.empty() &&
+    if (body && arm->choice && arm->choice->test && !arm->entered && arm->kind != Kind::Label && arm->kernel.empty() &&
         has_own_counts(*arm) && (arm->entry == Entry::Body || arm->anchor))
       choices[arm->choice->test].push_back(arm.get());
-  for (const auto& [test, arms] : choices) {
-    if (branches_->size() + arms.size() > most_branches) return;
-    const unsigned first = tested_arms_[arms.front()] = table_.add_counter();
-    branches_->push_back({first, open_arms_ > 0});
-    if (arms.size() == 2) branches_->push_back({tested_arms_[arms.back()] = table_.add_counter(), open_arms_ > 0, first});
-    add_edit(test, "__opcount_test(" + call_of("arm", first) + (arms.front()->choice->outcome ? ", 1, " : ", 0, ") +
-                       (arms.size() == 2 ? call_of("arm", branches_->back().counter) : "__opcount_no_arm") + ", ",
-             ")", /*is_statement=*/false);
-  }
-}
-
-unsigned Lowering::tested_counter(const Node& node) const {
-  const auto found = tested_arms_.find(&node);
-  return found == tested_arms_.end() ? none : found->second;
+  for (const auto& [test, arms] : choices)
+    if (body->has_room_for(arms.size())) wrap(test, body->test(arms, table_));
 }
 
 std::string Lowering::step_of(const Node& node, unsigned counter) {
-  if (!branches_ || branches_->size() == most_branches)
-    return (node.starts_thread ? "__opcount_enter(" : "__opcount_hit(") + operand(counter) + ")";
-  branches_->push_back({counter, open_arms_ > 1});
-  return call_of("taken", counter);
+  if (function_.short_body && function_.short_body->has_room_for(1)) return function_.short_body->take(counter);
+  return call(node.starts_thread ? Probe::Enter : Probe::Hit, {counter});
 }
 
 /// The opening probes of a short body, whose own counter is `own`, if any.
 std::string Lowering::declare_branches(const Node& node, unsigned own) {
-  const Branches branches = *std::exchange(branches_, std::nullopt);
-  std::string probes;
-  for (const BranchCounter& branch : branches) probes += branch.declaration(loop_sums_ ? "loop_branch" : "branch", "arm");
-  if (loop_sums_) {
-    *loop_sums_ = branches;
-    loop_sums_->push_back({own, false});
-    return probes + call_of("loop_body", own) + "; ";
+  const ShortBody body = *std::exchange(function_.short_body, std::nullopt);
+  const std::string probes = body.declarations(function_.loop_sums.has_value());
+  if (function_.loop_sums) {
+    function_.loop_sums = body.sums(own);
+    return probes + call_statement(Probe::LoopBody, {own});
   }
   if (own == none) return probes;
-  if (branches.empty()) return step_of(node, own) + "; ";
-  return probes + "__opcount_body(" + std::to_string(own) +
-         (node.starts_thread ? ", __opcount_entered); " : ", 1); ");
+  if (body.empty()) return step_of(node, own) + "; ";
+  return probes + call_statement(Probe::Body, {own, node.starts_thread ? name_of(Probe::Entered) : "1"});
 }
 
 Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::string& first_probes) {
   const bool has_braces = is_block(node);
   const std::size_t edit = has_braces ? add_edit(opening_of(node)) : add_edit(node.range, "{ ", " }");
-  const llvm::SaveAndRestore arms(open_arms_, open_arms_ + 1);
+  const OpenArm arm(function_.short_body, node);
   std::string probes = first_probes;
   Flow flow;
   // A kernel that is a block opens its scope inside its own braces, and counts there.
   const bool block_is_kernel = has_braces && !node.kernel.empty();
   const bool was_in_launch =
-      std::exchange(in_launch_, node.kernel_is_global || (in_launch_ && !block_is_kernel));
+      std::exchange(function_.in_launch, node.kernel_is_global || (function_.in_launch && !block_is_kernel));
   // The counter of a loop's trips also stands for its header, which is no part of such a kernel.
-  if (block_is_kernel && counter && !loops_.empty())
+  if (block_is_kernel && counter && !function_.loops.empty())
     *std::exchange(counter, nullptr) = new_counter(node, probes);
   const unsigned kernel = block_is_kernel ? open_kernel(node, probes) : none;
-  const bool counts_branches = node.is_short_body.value_or(false) && options_.sweeps && !branches_;
-  if (const unsigned tested = tested_counter(node); tested != none)
-    flow = {tested};
+  const bool counts_branches = node.is_short_body.value_or(false) && options_.sweeps && !function_.short_body;
+  if (arm.counter != none)
+    flow = {arm.counter};
   else if (counter || (has_braces && has_own_counts(node)))
     flow = {counts_branches ? table_.add_counter() : new_counter(node, probes)};
   if (counter) *counter = flow.front();
-  if (counts_branches) branches_.emplace(), open_arms_ = 0;
+  if (counts_branches) function_.short_body.emplace();
   const unsigned own = flow.empty() ? none : flow.front();
   std::string later_probes;
   if (has_braces) parts(node, flow, later_probes);
@@ -150,7 +130,7 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
       probes_.edits[edit] = {};
   }
   if (block_is_kernel) close_kernel(kernel);
-  in_launch_ = was_in_launch;
+  function_.in_launch = was_in_launch;
   return block_is_kernel ? Flow{} : flow;
 }
 
@@ -188,12 +168,12 @@ Lowering::Flow Lowering::statement(const Node& node, const Flow& flow) {
   // Braces would end the scope of what a declaration declares.
   probes_.edits[edit].before = node.is_declaration ? "" : "{ ";
   const unsigned kernel = open_kernel(node, probes_.edits[edit].before);
-  probes_.edits[edit].after = node.is_declaration ? " " + call_of("kernel_end", kernel) + ";" : " }";
-  const bool was_in_launch = std::exchange(in_launch_, false);
+  probes_.edits[edit].after = node.is_declaration ? " " + call(Probe::KernelEnd, {kernel}) + ";" : " }";
+  const bool was_in_launch = std::exchange(function_.in_launch, false);
   const bool falls_through =
       !statement_itself(node, {}, add_edit(node.range)).empty() && !node.leaves && !node.entered;
   close_kernel(kernel);
-  in_launch_ = was_in_launch;
+  function_.in_launch = was_in_launch;
   return falls_through ? flow : Flow{};
 }
 
@@ -201,7 +181,7 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
   std::string probes;
   Flow own = node.once_per_team ? Flow{} : flow;
   if (own.empty() && has_own_counts(node)) {
-    if (node.once_per_team) probes += "if (__opcount_leads_team()) ";
+    if (node.once_per_team) probes += "if (" + call(Probe::LeadsTeam) + ") ";
     own = {new_counter(node, probes)};
     if (!node.once_per_team) flow = own;
   }
@@ -214,23 +194,23 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
     if (node.spawns_tasks) add_edit(node.range, "{ " + spawn(node), " }");
   }
   if (!node.arrays.empty()) probes_.edits[edit].after += " " + name_arrays(node.arrays);
-  if (node.kind == Kind::Continue && !loops_.empty()) {
-    OpenLoop& open = loops_.back();
+  if (node.kind == Kind::Continue && !function_.loops.empty()) {
+    OpenLoop& open = function_.loops.back();
     if (open.kernels > 0 && open.continues_of_kernels != none)
-      probes_.edits[edit].before += call_of("taken", open.continues_of_kernels) + "; ";
+      probes_.edits[edit].before += call_statement(Probe::Taken, {open.continues_of_kernels});
     else
       open.continues.insert(open.continues.end(), flow.begin(), flow.end());
     open.continue_statements.push_back(&node);
   }
   if (is_block(node)) return block(node, flow);
 
-  if (node.kind == Kind::Once) loops_.emplace_back();
+  if (node.kind == Kind::Once) function_.loops.emplace_back();
   for (const auto& [key, child] : node.children)
     if (child->entry == Entry::Body && !node.loop)
       body(*child, nullptr,
-           std::exchange(task_probe_, "") +
+           std::exchange(function_.task_probe, "") +
                (child->entered || child->kind == Kind::SwitchBlock ? "" : name_arrays(node.header_arrays)));
-  if (node.kind == Kind::Once) loops_.pop_back();
+  if (node.kind == Kind::Once) function_.loops.pop_back();
   return node.leaves || node.entered || source_.has_conditional(node.range) ? Flow{} : flow;
 }
 
@@ -242,7 +222,7 @@ void Lowering::parts(const Node& node, const Flow& flow, std::string& probes) {
     if (child->entry != Entry::Replayed) continue;
     std::vector<Edit> outer = std::exchange(probes_.edits, {});
     const std::string own = as_statements(count(*child, flow));
-    if (!probes_.edits.empty()) probes += "(void)(" + speller_.copy(child->range, probes_.edits) + "); ";
+    if (!probes_.edits.empty()) probes += "(void)(" + printer_.copy(child->range, probes_.edits) + "); ";
     probes += own;
     probes_.edits = std::move(outer);
   }
@@ -250,17 +230,16 @@ void Lowering::parts(const Node& node, const Flow& flow, std::string& probes) {
 
 void Lowering::expression(const Node& node) {
   const std::size_t edit = node.anchor ? add_edit(node.anchor, "", "", /*is_statement=*/false) : 0;
-  const llvm::SaveAndRestore arms(open_arms_, open_arms_ + 1);
+  const OpenArm arm(function_.short_body, node);
   std::vector<std::string> probes;
   Flow flow;
   if (node.anchor && has_own_counts(node)) {
-    const unsigned tested = tested_counter(node);
-    flow = {tested != none ? tested : table_.add_counter()};
-    if (tested == none) probes.push_back(step_of(node, flow.front()));
+    flow = {arm.counter != none ? arm.counter : table_.add_counter()};
+    if (arm.counter == none) probes.push_back(step_of(node, flow.front()));
     if (has_hits(node)) table_.add(*node.hit_line, Quantity::Hits, flow);
   }
   for (std::string& probe : count(node, flow)) probes.push_back(std::move(probe));
-  if (!node.unfolder.empty()) probes.push_back(node.unfolder);
+  if (node.unfolder) probes.push_back(node.unfolder->empty() ? call(Probe::NoConstant) : "!" + *node.unfolder);
   if (probes.empty() || !node.anchor) return;
   probes_.edits[edit].before = "(" + as_operands(probes);
   probes_.edits[edit].after = ")";
@@ -269,11 +248,10 @@ void Lowering::expression(const Node& node) {
 std::string Lowering::name_arrays(const std::set<Array>& arrays) {
   std::string probes;
   for (const Array& array : arrays) {
-    std::string probe = array.is_static ? "static_local" : array.jumped_over ? "passed_array" : "local_array";
-    probe += "(" + std::to_string(table_.add_array(array)) + ", ";
-    if (array.is_static) probe += std::to_string(table_.add_counter()) + ", ";
-    probes += "__opcount_" + probe + array.name + "); ";
-    has_passed_arrays_ |= array.jumped_over && !array.is_static;
+    const unsigned number = table_.add_array(array);
+    probes += array.is_static ? call_statement(Probe::StaticLocal, {number, table_.add_counter(), array.name})
+                              : call_statement(array.jumped_over ? Probe::PassedArray : Probe::LocalArray, {number, array.name});
+    function_.has_passed_arrays |= array.jumped_over && !array.is_static;
   }
   return probes;
 }

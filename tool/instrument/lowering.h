@@ -12,27 +12,29 @@
 
 #include "instrument/launches.h"
 #include "instrument/offers.h"
+#include "instrument/short_body.h"
 #include "plan/options.h"
 #include "plan/variants.h"
-#include "rewrite/speller.h"
+#include "rewrite/token_printer.h"
 #include "rewrite/table_builder.h"
 
 namespace opcount {
 
-struct Probes {
-  std::vector<Edit> edits;
-  std::vector<Insertion> insertions;
-};
-
-Probes lower(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
-             TableBuilder& table);
-
 /// Implemented in lower_*.cpp, by the kind of node.
 class Lowering {
  public:
-  Lowering(const Source& source, const Plan& plan, const Options& options, const Speller& speller,
-           TableBuilder& table)
-      : source_(source), plan_(plan), options_(options), speller_(speller), offers_(plan), table_(table) {}
+  struct Input {
+    const Source& source;
+    const Plan& plan;
+    const Options& options;
+    const TokenPrinter& printer;
+    const Offers& offers;
+    const std::set<TokenRange>& inside_launches;
+  };
+
+  Lowering(const Input& input, TableBuilder& table)
+      : source_(input.source), plan_(input.plan), options_(input.options), printer_(input.printer),
+        offers_(input.offers), inside_launches_(input.inside_launches), table_(table) {}
 
   Probes run() &&;
 
@@ -46,16 +48,6 @@ class Lowering {
     std::vector<unsigned> launches;  ///< Their outermost loops.
   };
 
-  /// A counter of a short body that is a variable.
-  struct BranchCounter {
-    unsigned counter;
-    bool is_in_branch = true;  ///< Its choice is not made whenever the body runs.
-    unsigned less = none;      ///< The other arm of its choice.
-
-    std::string declaration(const std::string& probe, const std::string& arm) const;
-  };
-  using Branches = std::vector<BranchCounter>;
-
   struct OpenLoop {
     const Loop* loop = nullptr;  ///< Null for `do { } while (0)`.
     Flow continues = {};
@@ -68,9 +60,24 @@ class Lowering {
     unsigned team_runs = 0;
   };
 
+  /// What is around the current node.
+  struct OpenFunction {
+    const Root* root = nullptr;
+    bool in_launch = false;  ///< Certainly so, if a rep is open.
+    std::deque<OpenLoop> loops = {};
+    std::vector<unsigned> outermost_loops = {};
+    unsigned closed_kernel = none;
+    std::optional<ShortBody> short_body = {};
+    std::optional<std::string> loop_sums = {};  ///< Their declarations, if the innermost loop keeps some.
+    std::string element_declaration = {};       ///< Moved from a range-for's header into its body.
+    std::string task_probe = {};
+    bool has_passed_arrays = false, has_sites = false;
+    unsigned own_runs = 0, taken_runs = 0;
+  };
+
   // lower_functions.cpp
   void root(const Root& root);
-  void force_inlining(const Root& root, bool has_sites);
+  void force_inlining(const Root& root);
 
   // lower_statements.cpp
   Flow statement(const Node& node, const Flow& flow);
@@ -84,14 +91,13 @@ class Lowering {
   std::string declare_branches(const Node& node, unsigned own);
   /// Lets the arms among its children count where they are tested.
   void test_arms(const Node& node);
-  /// None unless the node is such an arm.
-  unsigned tested_counter(const Node& node) const;
   std::string step_of(const Node& node, unsigned counter);
   std::string name_arrays(const std::set<Array>& arrays);
   bool has_own_counts(const Node& node) const;
   bool has_hits(const Node& node) const;
   std::size_t add_edit(TokenRange range, std::string before = "", std::string after = "",
                        bool is_statement = true);
+  void wrap(TokenRange expression, const Wrapper& probe);
 
   // lower_loops.cpp
   void loop(const Node& node, const Flow& flow, std::size_t edit);
@@ -105,34 +111,32 @@ class Lowering {
   std::optional<Watched> watched_by(const Node& kernel) const;
   unsigned open_kernel(const Node& node, std::string& probes);
   void close_kernel(unsigned index);
-  /// What goes before a task's directive. It leaves the probe for the task's body in `task_probe_`.
+  /// What goes before a task's directive. It leaves the probe for the task's body in `task_probe`.
   std::string spawn(const Node& node);
+
+  // lower_counts.cpp
+  /// Adds what the node counts to `flow`, and returns the probes, as expressions, that must run with it.
+  std::vector<std::string> count(const Node& node, const Flow& flow);
+  /// An expression for the number that belongs to the instantiation.
+  std::string pick(const Selector& selector, unsigned otherwise, const std::function<unsigned(unsigned)>& number_of) const;
+
+  // lower_accesses.cpp
+  void accesses(const Node& node, const Flow& flow);
+  void uniform_access(const Node& node, AccessKey key, const Access& access);
+  void mixed_access(const Node& node, AccessKey key, const Flow& flow);
+  void wrap_access(const Node& node, AccessKey key, const Access& access, const Wrapper& probe);
+  unsigned add_site(Where where, AccessMode mode);
+  void block_copy(const BlockCopy& copy);
 
   // lower_runs.cpp
   /// What goes around an access's tokens in place of its probe, if anything.
-  std::pair<std::string, std::string> covers_of(AccessKey key, const Access& access,
-                                                const Shortcut& shortcut);
+  Wrapper covers_of(AccessKey key, const Access& access, const Shortcut& shortcut);
   /// Where the probe of a cover is to note its address, as an expression. Empty if it cannot.
   std::string own_run(unsigned site, const Cover& cover, Scale scale);
-  /// What goes before the innermost open loop, and at the start of each of its trips.
+  /// What goes before the innermost open loop, and at the start of each of its trips and tests.
   std::string runs_before_loop(unsigned index);
   std::string offer_in_trip() const;
   std::vector<std::string> offer_in_test(const Node& test) const;
-
-  // lower_sites.cpp
-  /// Adds what the node counts to `flow`, and returns the probes, as expressions, that must run with it.
-  std::vector<std::string> count(const Node& node, const Flow& flow);
-  std::string pick(const Selector& selector, unsigned otherwise,
-                   const std::function<unsigned(unsigned)>& number_of) const;
-  void accesses(const Node& node, const Flow& flow);
-  void uniform_access(const Node& node, AccessKey key, const Access& access);
-  unsigned add_site(Where where, AccessMode mode);
-  /// What goes around an access's tokens.
-  std::pair<std::string, std::string> probe_of(const Access& access, unsigned site) const;
-  void keep_aliasing(TokenRange range, const Access& access);
-  void mixed_access(const Node& node, AccessKey key, const Flow& flow);
-  void element_access(const Node& node, const std::string& opening, const std::string& closing);
-  void block_copy(const BlockCopy& copy);
 
   // lower_statement_expressions.cpp
   void statement_expressions(const Node& node, const Flow& flow);
@@ -149,40 +153,25 @@ class Lowering {
   const Source& source_;
   const Plan& plan_;
   const Options& options_;
-  const Speller& speller_;
-  const Offers offers_;
-  const std::set<TokenRange> inside_launches_ = functions_inside_launches(plan_);
+  const TokenPrinter& printer_;
+  const Offers& offers_;
+  const std::set<TokenRange>& inside_launches_;
   TableBuilder& table_;
   Probes probes_;
 
+  // Of the unit.
   std::map<Where, unsigned> first_statement_;  ///< Its token, by line.
-  std::deque<OpenLoop> loops_;                 ///< Around the current node, within its function.
-  bool in_launch_ = false;                     ///< Certainly so, if a rep is open.
-  std::string element_declaration_;            ///< Moved from a range-for's header into its body.
-  bool has_passed_arrays_ = false;
   bool may_force_inlining_ = false;
-  unsigned closed_kernel_ = none;          ///< The one around the current node.
   std::map<TokenRange, Watched> watched_;  ///< By their bodies.
-  std::vector<unsigned> outermost_loops_;  ///< Of the current function.
-  std::string task_probe_;
-  std::optional<Branches> branches_;   ///< Inside a short body: the counters that are its variables.
-  unsigned open_arms_ = 0;  ///< Around the current node, inside that body.
-  std::map<const Node*, unsigned> tested_arms_;
-  std::optional<Branches> loop_sums_;  ///< Those that its loop sums in variables too.
-  const Root* root_ = nullptr;
-  unsigned own_runs_ = 0, probed_accesses_ = 0;  ///< Of the unit, so far.
-  unsigned taken_runs_ = 0;  ///< Of the current function, so far.
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
+
+  OpenFunction function_;
 };
 
 /// The token after which a block's probes go.
 TokenRange opening_of(const Node& block);
-/// `probes` as statements, and as the left operands of commas.
-std::string as_statements(const std::vector<std::string>& probes);
-std::string as_operands(const std::vector<std::string>& probes);
-std::string call_of(const std::string& probe, unsigned number);
-/// A counter or a site as a probe names it.
-std::string operand(unsigned number);
+
+Wrapper probe_of(const Access& access, unsigned site);
 
 }  // namespace opcount

@@ -27,7 +27,7 @@ class Splitter {
            std::vector<std::string>& warnings)
       : file_(file), code_(file.code), path_(path), macros_(macros), warnings_(warnings) {}
 
-  std::vector<RawFile::Piece> run() && {
+  std::vector<RawFile::TextSpan> run() && {
     learn_macros();
     if (!depends_on_side(0, file_.text.size())) return {{0, static_cast<unsigned>(file_.text.size())}};
     const std::vector<Body> bodies = functions();
@@ -262,13 +262,13 @@ class Splitter {
   const std::string& path_;
   SideMacros& macros_;
   std::vector<std::string>& warnings_;
-  std::vector<RawFile::Piece> pieces_;
+  std::vector<RawFile::TextSpan> pieces_;
   unsigned copied_ = 0;
 };
 
 }  // namespace
 
-std::vector<RawFile::Piece> split_by_side(const RawFile& file, const std::string& path, SideMacros& macros,
+std::vector<RawFile::TextSpan> split_by_side(const RawFile& file, const std::string& path, SideMacros& macros,
                                           std::vector<std::string>& warnings) {
   return Splitter(file, path, macros, warnings).run();
 }

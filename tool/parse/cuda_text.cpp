@@ -66,7 +66,7 @@ void RawFile::replace(unsigned begin, unsigned end, std::string with) {
 
 unsigned RawFile::line_at(unsigned offset) const { return 1 + llvm::count(text.substr(0, offset), '\n'); }
 
-/// An insertion at `end` is left to the piece that begins there.
+/// An insertion at `end` is left to the span that begins there.
 std::string RawFile::changed(unsigned begin, unsigned end) const {
   std::string result;
   for (const Change& change : changes_) {
@@ -77,8 +77,8 @@ std::string RawFile::changed(unsigned begin, unsigned end) const {
   return result.append(text.substr(begin, std::max(begin, end) - begin));
 }
 
-std::string RawFile::result(const std::vector<Piece>& pieces, std::vector<LineOrigin>& origins) const {
-  if (pieces.size() == 1) return changed(0, text.size());
+std::string RawFile::result(const std::vector<TextSpan>& spans, std::vector<LineOrigin>& origins) const {
+  if (spans.size() == 1) return changed(0, text.size());
   std::string whole;
   const auto add_lines = [&](const std::string& lines, LineOrigin first, unsigned step) {
     whole += lines + "\n";
@@ -87,15 +87,15 @@ std::string RawFile::result(const std::vector<Piece>& pieces, std::vector<LineOr
       origins.push_back({origins.back().line + step, /*is_new=*/step == 0});
   };
   unsigned line = 1;
-  for (const Piece& piece : pieces) {
-    if (!piece.lines.empty()) {
-      add_lines(piece.lines, {line, /*is_new=*/true}, 0);
+  for (const TextSpan& span : spans) {
+    if (!span.lines.empty()) {
+      add_lines(span.lines, {line, /*is_new=*/true}, 0);
       continue;
     }
-    line = line_at(piece.begin);
-    if (piece.begin > 0) add_lines("#line " + std::to_string(line), {line, /*is_new=*/true}, 0);
-    const bool continues_line = piece.begin > 0 && text[piece.begin - 1] != '\n';
-    add_lines(changed(piece.begin, piece.end), {line, continues_line}, 1);
+    line = line_at(span.begin);
+    if (span.begin > 0) add_lines("#line " + std::to_string(line), {line, /*is_new=*/true}, 0);
+    const bool continues_line = span.begin > 0 && text[span.begin - 1] != '\n';
+    add_lines(changed(span.begin, span.end), {line, continues_line}, 1);
     line = origins.back().line;
   }
   return whole;

@@ -51,13 +51,13 @@ class RawFile {
   }
   void insert(unsigned offset, std::string more) { replace(offset, offset, std::move(more)); }
 
-  /// A piece of the result: a part of the text with its changes, or else lines of its own.
-  struct Piece {
+  /// A span of the result: a part of the text with its changes, or else lines of its own.
+  struct TextSpan {
     unsigned begin = 0, end = 0;
     std::string lines = {};
   };
-  /// Joins the pieces, with `#line` directives that keep the numbers of the original.
-  std::string result(const std::vector<Piece>& pieces, std::vector<LineOrigin>& origins) const;
+  /// Joins the spans, with `#line` directives that keep the numbers of the original.
+  std::string result(const std::vector<TextSpan>& spans, std::vector<LineOrigin>& origins) const;
   bool is_changed() const { return !changes_.empty(); }
   unsigned line_at(unsigned offset) const;
 

@@ -72,10 +72,10 @@ CudaTranslation::Translated CudaTranslation::translate(const std::string& path, 
   if (path.find("/cub/") != std::string::npos) adapt_cub(file);
   if (path.find("/cuda/__ptx/") != std::string::npos) take_device_branches(file);
   // NVIDIA's libraries choose their side with NV_IF_TARGET.
-  const std::vector<RawFile::Piece> pieces =
-      is_library(path) ? std::vector<RawFile::Piece>{{0, static_cast<unsigned>(file.text.size())}}
+  const std::vector<RawFile::TextSpan> spans =
+      is_library(path) ? std::vector<RawFile::TextSpan>{{0, static_cast<unsigned>(file.text.size())}}
                        : split_by_side(file, path, side_macros_, result.warnings);
-  result.text = file.result(pieces, result.origins);
+  result.text = file.result(spans, result.origins);
   if (path.ends_with("/__cccl/compiler.h")) result.text += no_unrolling;
   // The user's compiler is not told where those libraries are.
   result.must_be_copied = is_library(path) || result.text != result.original;

@@ -9,9 +9,9 @@ namespace opcount {
 namespace {
 
 using clang::MacroInfo;
-using Kind = Piece::Kind;
+using Kind = ExpandedToken::Kind;
 
-struct Item : Piece {
+struct Item : ExpandedToken {
   unsigned pair = 0;                   ///< The same for a bracket and its partner.
   const MacroInfo* enables = nullptr;  ///< Marks the end of a macro's rescan, and is never output.
 };
@@ -150,7 +150,7 @@ class Expander {
 
   /// Takes `( ... )` and splits it at its commas, into `most` parts at most.
   std::vector<Items> take_arguments(std::deque<Item>& input, bool may_read_file, std::size_t most,
-                                    std::vector<Piece>& punctuation) {
+                                    std::vector<ExpandedToken>& punctuation) {
     std::vector<Items> arguments;
     for (int depth = 0; !input.empty() || (may_read_file && file_has_more());) {
       if (input.empty()) input.push_back(read_written());
@@ -203,7 +203,7 @@ class Expander {
 
   unsigned begin_call(const Item& name, const MacroInfo& macro, std::deque<Item>& input, bool may_read_file) {
     std::vector<Items> arguments;
-    std::vector<Piece> punctuation;
+    std::vector<ExpandedToken> punctuation;
     if (macro.isFunctionLike())
       arguments =
           take_arguments(input, may_read_file, macro.isVariadic() ? macro.getNumParams() : none, punctuation);
@@ -319,11 +319,11 @@ class Expander {
     const unsigned first_line = file_.presumed_line_at(begin_),
                    last_line = file_.presumed_line_at(result_.end - 1);
     std::vector<unsigned> open;
-    for (Piece& piece : result_.pieces) {
+    for (ExpandedToken& piece : result_.pieces) {
       if (piece.kind == Kind::BeginCall) open.push_back(piece.call);
       if (piece.kind == Kind::EndCall) open.pop_back();
       if (piece.kind != Kind::Token || open.empty()) continue;
-      const Piece& name = result_.calls[open.back()].name;
+      const ExpandedToken& name = result_.calls[open.back()].name;
       if (name.text != "__LINE__" || name.offset != none || first_line == last_line) continue;
       piece.text = "__opcount_line(" + std::to_string(first_line) + ", " + std::to_string(last_line) + ")";
       for (const unsigned call : llvm::drop_begin(open)) result_.calls[call].depends_on_place = true;
@@ -349,12 +349,12 @@ class Expander {
 
 /// Numbers the pieces that Clang's parser got, and tells whether those are exactly `tokens`.
 bool align(Expansion& expansion, const Source& source, TokenRange tokens) {
-  std::vector<Piece*> pieces;
+  std::vector<ExpandedToken*> pieces;
   std::vector<bool> is_builtin;
   for (std::size_t at = 0; at < expansion.pieces.size(); ++at) {
     if (expansion.pieces[at].kind != Kind::Token) continue;
     pieces.push_back(&expansion.pieces[at]);
-    const Piece& before = expansion.pieces[at > 0 ? at - 1 : 0];
+    const ExpandedToken& before = expansion.pieces[at > 0 ? at - 1 : 0];
     is_builtin.push_back(before.kind == Kind::BeginCall && !expansion.calls[before.call].function_like &&
                          expansion.calls[before.call].name.text.starts_with("__"));
   }

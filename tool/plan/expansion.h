@@ -7,7 +7,7 @@
 
 namespace opcount {
 
-struct Piece {
+struct ExpandedToken {
   /// A Call pair brackets what one macro expanded to, an Argument pair one use of an argument.
   enum class Kind { Token, BeginCall, EndCall, BeginArgument, EndArgument };
 
@@ -23,18 +23,18 @@ struct Piece {
 };
 
 struct MacroCall {
-  Piece name;
+  ExpandedToken name;
   bool function_like = false;
   bool variadic = false;
   bool owned_by_compiler = false;  ///< The user's compiler may define it otherwise, or not at all.
   bool depends_on_place = false;   ///< It must be written out, for the sake of __LINE__ or __COUNTER__.
-  std::vector<std::vector<Piece>> arguments;  ///< As the macro received them.
-  std::vector<Piece> punctuation;             ///< The parentheses, and the commas between arguments.
+  std::vector<std::vector<ExpandedToken>> arguments;  ///< As the macro received them.
+  std::vector<ExpandedToken> punctuation;             ///< The parentheses, and the commas between arguments.
   std::vector<bool> used_as_text;             ///< Stringified, pasted, or taken apart by another macro.
 };
 
 struct Expansion {
-  std::vector<Piece> pieces;
+  std::vector<ExpandedToken> pieces;
   std::vector<MacroCall> calls;
   unsigned end = 0;       ///< The offset after the invocation.
   unsigned counters = 0;  ///< Values of __COUNTER__ that it used.

@@ -189,7 +189,8 @@ struct Node {
   bool once_per_team = false;  ///< A whole team passes it, and it counts as if one thread had.
   bool spawns_tasks = false, has_default_clause = false;
   bool may_allocate = false;
-  std::string unfolder;  ///< Of an arm of `?:`: an expression that keeps it from seeming a constant.
+  /// Of an arm of `?:` that must not seem a constant: a parameter to name in it, or "" where a call will do.
+  std::optional<std::string> unfolder;
   std::string kernel;    ///< The name of the kernel that it is.
   Where kernel_line;
   bool kernel_is_shared = false, kernel_is_global = false;

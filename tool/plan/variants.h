@@ -1,5 +1,6 @@
 // Telling a node's visits apart, where a template's instantiations count differently.
 #pragma once
+#include <algorithm>
 #include <map>
 #include <span>
 #include <vector>
@@ -15,6 +16,15 @@ unsigned key_of_list(std::span<const unsigned> keys);
 /// What every visit counts.
 Tally common_tally(const std::vector<Visit>& visits);
 Tally without(Tally tally, const Tally& part);
+
+/// Numbers the distinct values in the order in which they are first seen.
+template <class T>
+unsigned class_of(std::vector<T>& known, const T& value) {
+  const auto found = std::ranges::find(known, value);
+  if (found != known.end()) return found - known.begin();
+  known.push_back(value);
+  return known.size() - 1;
+}
 
 struct Selector {
   struct Look {

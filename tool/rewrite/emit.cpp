@@ -4,10 +4,9 @@
 #include <filesystem>
 #include <ranges>
 
-#include "instrument/lowering.h"
 #include "rewrite/file_text.h"
 #include "rewrite/prelude.h"
-#include "rewrite/words.h"
+#include "rewrite/output_tokens.h"
 
 namespace opcount {
 namespace {
@@ -34,19 +33,13 @@ std::string line_directive(const SourceFile& file) {
 
 class Emitter {
  public:
-  Emitter(const Source& source, const std::string& name)
-      : source_(source), name_(name), folder_(folder_for(name)), speller_(source) {
+  Emitter(const Source& source, const TokenPrinter& printer, const std::string& name)
+      : source_(source), name_(name), folder_(folder_for(name)), printer_(printer) {
     for (const SourceFile& file : source.files) texts_.emplace_back(file);
   }
 
-  std::vector<EmittedFile> run(const Plan& plan, const Options& options, const std::string& identity) && {
-    TableBuilder table(source_);
-    Probes probes = lower(source_, plan, options, speller_, table);
-    for (const TokenRange call : plan.setjmp_calls)
-      probes.edits.push_back({call, "__opcount_setjmp(" + std::to_string(call.first) + ", ", ")"});
-    for (const TokenRange attribute : plan.purity_attributes)
-      probes.edits.push_back({.range = attribute, .before = " ", .after = "", .replaces = true});
-    table.write_remarks(plan);
+  std::vector<EmittedFile> run(const LoweredUnit& unit, const std::string& identity) && {
+    const auto& [source, plan, options, printer, probes, table] = unit;
     const std::string epilogue = options.pass == Options::Pass::DeviceSide
                                      ? device_epilogue_of(table)
                                      : epilogue_of(source_, plan, table);
@@ -84,7 +77,7 @@ class Emitter {
       next = group.last + 1;
       const Token& first = source_.tokens[group.first];
       FileText& text = texts_[first.where.file];
-      Respelling respelling = speller_.respell(group, index);
+      Respelling respelling = printer_.respell(group, index);
       if (!respelling.lead.empty()) {
         const bool follows =
             group.first > 0 && source_.tokens[group.first - 1].where.file == first.where.file;
@@ -204,7 +197,7 @@ class Emitter {
   const Source& source_;
   const std::string& name_;
   std::string folder_;
-  Speller speller_;
+  const TokenPrinter& printer_;
   std::vector<FileText> texts_;
   std::vector<bool> is_copied_;
   std::map<std::string, unsigned> first_copies_;
@@ -213,9 +206,8 @@ class Emitter {
 
 }  // namespace
 
-std::vector<EmittedFile> emit(const Source& source, const Plan& plan, const Options& options,
-                              const std::string& name, const std::string& identity) {
-  return Emitter(source, name).run(plan, options, identity);
+std::vector<EmittedFile> emit(const LoweredUnit& unit, const std::string& name, const std::string& identity) {
+  return Emitter(unit.source, unit.printer, name).run(unit, identity);
 }
 
 std::vector<EmittedFile> emit_uncounted(const SourceFile& file, const std::vector<std::string>& headers,

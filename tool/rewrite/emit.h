@@ -1,10 +1,12 @@
-// Source and plan -> the files of an instrumented unit.
+// A source and its probes -> the files of an instrumented unit.
 #pragma once
 #include <string>
 #include <vector>
 
 #include "plan/options.h"
-#include "plan/plan.h"
+#include "rewrite/probes.h"
+#include "rewrite/table_builder.h"
+#include "rewrite/token_printer.h"
 
 namespace opcount {
 
@@ -14,10 +16,17 @@ struct EmittedFile {
   std::string original = {};  ///< The file of which it is a copy, if any.
 };
 
-/// The unit itself, called `name`, comes first. Its table, and a copy of each header that had to change,
-/// are in the folder `<name>.opcount`. `identity` differs between units that may be linked together.
-std::vector<EmittedFile> emit(const Source& source, const Plan& plan, const Options& options,
-                              const std::string& name, const std::string& identity);
+struct LoweredUnit {
+  const Source& source;
+  const Plan& plan;
+  const Options& options;
+  const TokenPrinter& printer;
+  const Probes& probes;
+  TableBuilder& table;
+};
+
+/// As `instrument` describes them.
+std::vector<EmittedFile> emit(const LoweredUnit& unit, const std::string& name, const std::string& identity);
 
 /// As `emit`, for a file that could not be parsed: its own text after `headers`, and a table that lists it
 /// as uncounted.

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <ranges>
 
-#include "rewrite/words.h"
+#include "rewrite/output_tokens.h"
 
 namespace opcount {
 

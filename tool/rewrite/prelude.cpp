@@ -3,7 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 #include "opcount/abi.h"
-#include "rewrite/words.h"
+#include "rewrite/output_tokens.h"
 
 namespace opcount {
 namespace {

@@ -31,7 +31,7 @@ void TableBuilder::add(const Tally& tally, std::span<const unsigned> counters) {
       const auto [row, is_new] = rows_.try_emplace({counter, place, item.quantity}, table_.rows.size());
       if (is_new) table_.rows.push_back({counter, place, item.quantity, 0});
       table_.rows[row->second].amount += amount;
-      remarks_.add(counter, item.quantity, amount);
+      metadata_.add(counter, item.quantity, amount);
     }
   }
 }

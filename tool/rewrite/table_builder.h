@@ -4,7 +4,7 @@
 #include <span>
 
 #include "plan/plan.h"
-#include "rewrite/remarks.h"
+#include "rewrite/source_metadata.h"
 #include "rewrite/trace_labels.h"
 
 namespace opcount {
@@ -32,8 +32,8 @@ class TableBuilder {
   Table::Kernel& kernel(unsigned index) { return table_.kernels[index]; }
   Table::Loop& loop(unsigned index) { return table_.loops[index]; }
 
-  Remarks& remarks() { return remarks_; }
-  void write_remarks(const Plan& plan) { remarks_.write(source_, plan, table_); }
+  SourceMetadata& metadata() { return metadata_; }
+  void write_source_metadata(const Plan& plan) { metadata_.write(source_, plan, table_); }
 
   const Table& table() const { return table_; }
   unsigned counters() const { return counters_; }
@@ -47,7 +47,7 @@ class TableBuilder {
  private:
   const Source& source_;
   Table table_;
-  Remarks remarks_;
+  SourceMetadata metadata_;
   unsigned counters_ = 0;
   unsigned function_ = none;
   std::map<std::string, unsigned> files_;

@@ -1,7 +1,7 @@
 #include "rewrite/trace_labels.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "rewrite/words.h"
+#include "rewrite/output_tokens.h"
 #include "trace/format.h"
 
 namespace opcount {

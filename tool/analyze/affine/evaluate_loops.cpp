@@ -78,7 +78,7 @@ void Evaluator::loop(const Stmt& loop, const OMPLoopBasedDirective* directive) {
     const std::map<const VarDecl*, Symbol> at_start = open_variables(loop);
     const unsigned labels = labels_, skips = skips_, returns = activations_.back().returns;
     if (is_own) context_ = {new_stretch(none), &open, true, true, outer.is_certain};
-    trip(loop, has_own_header);
+    trip(loop);
     for (const auto& [variable, symbol] : at_start)
       if (Induction::Variable found = induction_of(*variable, symbol, loop);
           symbols_.birth_of(found.step) < induction.start)
@@ -148,7 +148,7 @@ unsigned Evaluator::memory_changed_in(const Stmt& loop) {
   return memory;
 }
 
-void Evaluator::trip(const Stmt& loop, bool has_own_header) {
+void Evaluator::trip(const Stmt& loop) {
   const auto* counted = dyn_cast<ForStmt>(&loop);
   const auto* range = dyn_cast<CXXForRangeStmt>(&loop);
   const auto* plain = dyn_cast<WhileStmt>(&loop);
@@ -158,14 +158,14 @@ void Evaluator::trip(const Stmt& loop, bool has_own_header) {
     const std::size_t calls = open ? open->calls.size() : 0;
     if (open) open->is_in_test = true;
     nested(none, [&] {
-      context_.is_certain &= has_own_header && !range;
+      context_.is_certain &= !range;
       for (const Stmt* part : parts)
         if (part) contents(*part);
     });
     if (!open) return;
     open->is_in_test = false;
     for (LoopCall& call : llvm::drop_begin(open->calls, calls))
-      if (!is_test || !has_own_header) call.when = LoopCall::When::Outside;
+      if (!is_test) call.when = LoopCall::When::Outside;
   };
   const bool is_on_every_trip = context_.is_on_every_trip;
   if (counted) header({counted->getConditionVariableDeclStmt(), counted->getCond()}, true);

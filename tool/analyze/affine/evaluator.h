@@ -88,7 +88,7 @@ class Evaluator {
   // evaluate_loops.cpp
   void loop(const clang::Stmt& loop, const clang::OMPLoopBasedDirective* directive);
   void before_trips(const clang::Stmt& loop);
-  void trip(const clang::Stmt& loop, bool has_own_header);
+  void trip(const clang::Stmt& loop);
   void element_of_range(const clang::CXXForRangeStmt& loop);
   std::map<const clang::VarDecl*, Symbol> open_variables(const clang::Stmt& loop);
   unsigned memory_changed_in(const clang::Stmt& loop);

@@ -207,15 +207,15 @@ void Walker::keep_from_folding(const AbstractConditionalOperator& choice) {
       !choice.getTrueExpr()->isEvaluatable(context) || !choice.getFalseExpr()->isEvaluatable(context) ||
       choice.getCond()->isEvaluatable(context))
     return;
-  std::string& unfolder = scope_->node.unfolder;
-  if (owner_ && !owner_->isConstexpr() && !is_instantiation_) unfolder = "__opcount_no_constant()";
+  std::optional<std::string>& unfolder = scope_->node.unfolder;
+  if (owner_ && !owner_->isConstexpr() && !is_instantiation_) unfolder = "";
   for_each_node(choice.getCond(), false, [&](const Stmt& node) {
     const VarDecl* variable = isa<DeclRefExpr>(node) ? variable_of(cast<Expr>(&node)) : nullptr;
-    if (unfolder.empty() && variable && isa<ParmVarDecl>(variable) && !variable->isParameterPack() &&
+    if (!unfolder && variable && isa<ParmVarDecl>(variable) && !variable->isParameterPack() &&
         (variable->getType()->isArithmeticType() || variable->getType()->isPointerType()))
-      unfolder = "!" + variable->getName().str();
+      unfolder = variable->getName().str();
   });
-  if (unfolder.empty())
+  if (!unfolder)
     gap(choice.getQuestionLoc(), {"a choice of two constants, where Clang may count both"});
 }
 

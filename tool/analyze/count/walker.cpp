@@ -344,7 +344,7 @@ TokenRange Walker::anchor_in(const Expr* expression, bool allow_constants) const
 void Walker::set_anchor(const Expr* expression) {
   Node& node = scope_->node;
   if (!node.anchor) node.anchor = anchor_in(expression, false);
-  if (!node.anchor && (!scope_->visit.tally.empty() || node.may_allocate || !node.unfolder.empty()))
+  if (!node.anchor && (!scope_->visit.tally.empty() || node.may_allocate || node.unfolder))
     node.anchor = anchor_in(expression, true);
 }
 

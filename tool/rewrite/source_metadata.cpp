@@ -1,4 +1,4 @@
-#include "rewrite/remarks.h"
+#include "rewrite/source_metadata.h"
 
 #include <algorithm>
 #include <set>
@@ -9,7 +9,7 @@
 namespace opcount {
 namespace {
 
-using Nodes = std::map<const Node*, Remarks::NodeCounts>;
+using Nodes = std::map<const Node*, SourceMetadata::NodeCounts>;
 
 bool is_statement(const Node& node) {
   return node.entry == Node::Entry::InLine || node.entry == Node::Entry::Body;
@@ -142,7 +142,7 @@ class Writer {
 
 }  // namespace
 
-void Remarks::write(const Source& source, const Plan& plan, Table& table) const {
+void SourceMetadata::write(const Source& source, const Plan& plan, Table& table) const {
   Writer writer(source, plan, nodes_, table);
   writer.add_digests();
   writer.add_advice();

@@ -1,4 +1,4 @@
-#include "rewrite/words.h"
+#include "rewrite/output_tokens.h"
 
 #include <algorithm>
 
@@ -13,21 +13,21 @@ bool is_word_character(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '$' || c == '"' || c == '\'' || !llvm::isASCII(c);
 }
 
-void append(std::string& text, const Word& word) {
-  if (word.text.empty()) return;
-  if (!text.empty() && !llvm::isSpace(text.back()) && word.text.front() != ' ' &&
-      ((word.spaced && text.back() != '(' && text.back() != '[') ||
-       would_fuse(text.back(), word.text.front())))
+void append(std::string& text, const OutputToken& output) {
+  if (output.text.empty()) return;
+  if (!text.empty() && !llvm::isSpace(text.back()) && output.text.front() != ' ' &&
+      ((output.spaced && text.back() != '(' && text.back() != '[') ||
+       would_fuse(text.back(), output.text.front())))
     text += ' ';
-  text += word.text;
+  text += output.text;
 }
 
 /// A macro's own name inside its expansion would be expanded by the user's compiler, now that it is outside.
-Word protected_from_expansion(const Words& words, std::size_t at) {
-  Word word = words[at];
-  if (word.piece && word.piece->painted && at + 1 < words.size() && words[at + 1].text == "(")
-    word.text += " __opcount_not_a_call";
-  return word;
+OutputToken protected_from_expansion(const OutputTokens& tokens, std::size_t at) {
+  OutputToken output = tokens[at];
+  if (output.piece && output.piece->painted && at + 1 < tokens.size() && tokens[at + 1].text == "(")
+    output.text += " __opcount_not_a_call";
+  return output;
 }
 
 }  // namespace
@@ -40,23 +40,23 @@ bool would_fuse(char left, char right) {
          is_number(right, left) || ((left | ' ') == 'e' && (right == '+' || right == '-'));
 }
 
-std::string on_one_line(const Words& words) {
+std::string on_one_line(const OutputTokens& tokens) {
   std::string text;
-  for (std::size_t at = 0; at < words.size(); ++at) append(text, protected_from_expansion(words, at));
+  for (std::size_t at = 0; at < tokens.size(); ++at) append(text, protected_from_expansion(tokens, at));
   return text;
 }
 
-std::string laid_out(const Words& words, const SourceFile& file, unsigned begin, unsigned end) {
+std::string laid_out(const OutputTokens& tokens, const SourceFile& file, unsigned begin, unsigned end) {
   std::string text;
   unsigned line = file.line_at(begin), reached = begin, previous = none;
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    // Inserted text moves to a new line together with the word that it precedes.
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    // Inserted text moves to a new line together with the output that it precedes.
     const auto next =
-        std::find_if(words.begin() + at, words.end(), [](const Word& word) { return word.piece; });
-    const bool opens = !words[at].is_inserted() || words[at].text.starts_with("__") ||
-                       words[at].text.starts_with("(") || words[at].text.starts_with("{");
-    if (opens && next != words.end() && next->piece->offset != none && next->piece->offset > reached) {
-      const Piece& piece = *next->piece;
+        std::find_if(tokens.begin() + at, tokens.end(), [](const OutputToken& output) { return output.piece; });
+    const bool opens = !tokens[at].is_inserted() || tokens[at].text.starts_with("__") ||
+                       tokens[at].text.starts_with("(") || tokens[at].text.starts_with("{");
+    if (opens && next != tokens.end() && next->piece->offset != none && next->piece->offset > reached) {
+      const ExpandedToken& piece = *next->piece;
       const unsigned lines = file.line_at(piece.offset) - file.line_at(piece.previous_end);
       if (previous == piece.previous_end && line + lines == file.line_at(piece.offset))
         text += file.text.substr(previous, piece.offset - previous);
@@ -65,21 +65,21 @@ std::string laid_out(const Words& words, const SourceFile& file, unsigned begin,
       line = std::max(line, file.line_at(piece.offset));
       reached = piece.offset;
     }
-    const Word word = protected_from_expansion(words, at);
-    const bool is_painted_name = word.piece && word.piece->painted && word.text == word.piece->text;
-    if (is_painted_name && !word.piece->stands_for_itself) {
-      const std::string name = "(\"" + word.text + "\")\n",
+    const OutputToken output = protected_from_expansion(tokens, at);
+    const bool is_painted_name = output.piece && output.piece->painted && output.text == output.piece->text;
+    if (is_painted_name && !output.piece->stands_for_itself) {
+      const std::string name = "(\"" + output.text + "\")\n",
                         resume = "#line " +
                                  std::to_string(line + file.presumed_line_at(begin) - file.line_at(begin)) +
                                  "\n";
-      text += "\n#pragma push_macro" + name + "#undef " + word.text + "\n" + resume + word.text +
+      text += "\n#pragma push_macro" + name + "#undef " + output.text + "\n" + resume + output.text +
               "\n#pragma pop_macro" + name + resume;
     } else {
-      append(text, word);
+      append(text, output);
     }
-    line += std::ranges::count(word.text, '\n');
-    if (word.piece)
-      previous = word.piece->offset == none ? none : word.piece->offset + word.piece->text.size();
+    line += std::ranges::count(output.text, '\n');
+    if (output.piece)
+      previous = output.piece->offset == none ? none : output.piece->offset + output.piece->text.size();
   }
   const unsigned last_line = file.line_at(end - 1);
   return text + (line <= last_line ? std::string(last_line - line, '\n') : resuming_at(file, end));

@@ -1,29 +1,29 @@
-#include "rewrite/speller.h"
+#include "rewrite/token_printer.h"
 
 #include <algorithm>
 #include <optional>
 #include <ranges>
 
-#include "rewrite/words.h"
+#include "rewrite/output_tokens.h"
 
 namespace opcount {
 namespace {
 
 /// A token, or a pair of brackets and what they enclose.
 struct Part {
-  const Piece* piece = nullptr;
+  const ExpandedToken* piece = nullptr;
   std::vector<Part> parts;
   TokenRange range;  ///< Empty where the parser got nothing of it: an empty macro, or a pragma.
 
-  bool is(Piece::Kind kind) const { return piece && piece->kind == kind; }
+  bool is(ExpandedToken::Kind kind) const { return piece && piece->kind == kind; }
 };
 
-Part tree_of(const std::vector<Piece>& pieces) {
+Part tree_of(const std::vector<ExpandedToken>& pieces) {
   std::vector<Part> open(1);
-  for (const Piece& piece : pieces) {
-    if (piece.kind != Piece::Kind::EndCall && piece.kind != Piece::Kind::EndArgument)
+  for (const ExpandedToken& piece : pieces) {
+    if (piece.kind != ExpandedToken::Kind::EndCall && piece.kind != ExpandedToken::Kind::EndArgument)
       open.push_back({&piece, {}, {piece.token, piece.token}});
-    if (piece.kind == Piece::Kind::BeginCall || piece.kind == Piece::Kind::BeginArgument) continue;
+    if (piece.kind == ExpandedToken::Kind::BeginCall || piece.kind == ExpandedToken::Kind::BeginArgument) continue;
     Part part = std::move(open.back());
     open.pop_back();
     Part& parent = open.back();
@@ -49,12 +49,12 @@ struct Claimed {
   }
 };
 
-bool has_outer_comma(const Words& words) {
+bool has_outer_comma(const OutputTokens& tokens) {
   int depth = 0;
-  for (const Word& word : words) {
-    if (word.is_inserted()) continue;
-    depth += (word.text == "(") - (word.text == ")");
-    if (depth == 0 && word.text == ",") return true;
+  for (const OutputToken& output : tokens) {
+    if (output.is_inserted()) continue;
+    depth += (output.text == "(") - (output.text == ")");
+    if (depth == 0 && output.text == ",") return true;
   }
   return false;
 }
@@ -64,22 +64,22 @@ class Writer {
   Writer(const Expansion& expansion, const EditIndex& edits, TokenRange wanted)
       : expansion_(expansion), edits_(edits), wanted_(wanted) {}
 
-  Words write(const Part& part, Claimed claimed) && {
+  OutputTokens write(const Part& part, Claimed claimed) && {
     add(part, claimed);
     flush_fillers();
-    return std::move(words_);
+    return std::move(tokens_);
   }
 
  private:
-  void add_unedited(const Part& part, Words& out) const {
-    if (part.is(Piece::Kind::Token)) out.push_back({part.piece->text, part.piece->spaced, part.piece});
-    if (part.is(Piece::Kind::BeginCall) && !expansion_.calls[part.piece->call].depends_on_place)
+  void add_unedited(const Part& part, OutputTokens& out) const {
+    if (part.is(ExpandedToken::Kind::Token)) out.push_back({part.piece->text, part.piece->spaced, part.piece});
+    if (part.is(ExpandedToken::Kind::BeginCall) && !expansion_.calls[part.piece->call].depends_on_place)
       return add_call(expansion_.calls[part.piece->call], {}, out);
     for (const Part& inner : part.parts) add_unedited(inner, out);
   }
 
-  void add_call(const MacroCall& call, const std::map<unsigned, Words>& edited, Words& out) const {
-    const auto add_token = [&](const Piece& piece) { out.push_back({piece.text, piece.spaced, &piece}); };
+  void add_call(const MacroCall& call, const std::map<unsigned, OutputTokens>& edited, OutputTokens& out) const {
+    const auto add_token = [&](const ExpandedToken& piece) { out.push_back({piece.text, piece.spaced, &piece}); };
     add_token(call.name);
     for (unsigned index = 0; index < call.arguments.size(); ++index) {
       add_token(call.punctuation[index]);
@@ -92,7 +92,7 @@ class Writer {
   }
 
   static void find_uses(const Part& part, unsigned call, std::vector<const Part*>& uses) {
-    if (part.is(Piece::Kind::BeginArgument) && part.piece->call == call) {
+    if (part.is(ExpandedToken::Kind::BeginArgument) && part.piece->call == call) {
       if (part.range) uses.push_back(&part);
       return;
     }
@@ -100,7 +100,7 @@ class Writer {
   }
 
   /// The edited arguments, if the macro can stay: all edits are in arguments, and alike in each use of one.
-  std::optional<std::map<unsigned, Words>> edited_arguments(const Part& part, Claimed claimed,
+  std::optional<std::map<unsigned, OutputTokens>> edited_arguments(const Part& part, Claimed claimed,
                                                             const EditIndex::List& inside) const {
     const MacroCall& call = expansion_.calls[part.piece->call];
     std::vector<const Part*> uses;
@@ -110,7 +110,7 @@ class Writer {
     };
     if (call.depends_on_place || !std::ranges::all_of(inside, is_in_a_use)) return std::nullopt;
 
-    std::map<unsigned, Words> edited;
+    std::map<unsigned, OutputTokens> edited;
     std::set<unsigned> unedited;
     for (const Part* use : uses) {
       const unsigned index = use->piece->argument;
@@ -118,13 +118,13 @@ class Writer {
         unedited.insert(index);
         continue;
       }
-      const Words words = Writer(expansion_, edits_, use->range).write(*use, claimed.for_part(*use, part));
-      const auto [first, is_first] = edited.try_emplace(index, words);
+      const OutputTokens tokens = Writer(expansion_, edits_, use->range).write(*use, claimed.for_part(*use, part));
+      const auto [first, is_first] = edited.try_emplace(index, tokens);
       // The compiler's own macros use an argument again only to learn its type.
       if (call.owned_by_compiler) continue;
       const bool takes_commas = call.variadic && index + 1 == call.arguments.size();
-      if (call.used_as_text[index] || (has_outer_comma(words) && !takes_commas) ||
-          !std::ranges::equal(first->second, words, {}, &Word::text, &Word::text))
+      if (call.used_as_text[index] || (has_outer_comma(tokens) && !takes_commas) ||
+          !std::ranges::equal(first->second, tokens, {}, &OutputToken::text, &OutputToken::text))
         return std::nullopt;
     }
     const auto is_edited = [&](unsigned index) { return edited.contains(index); };
@@ -133,7 +133,7 @@ class Writer {
   }
 
   void flush_fillers() {
-    for (const Part* filler : fillers_) add_unedited(*filler, words_);
+    for (const Part* filler : fillers_) add_unedited(*filler, tokens_);
     fillers_.clear();
   }
 
@@ -158,27 +158,27 @@ class Writer {
     };
     for (; claimed.opened < opening.size() && is_outside(opening[claimed.opened]); ++claimed.opened) {
       if (!opening[claimed.opened]->is_statement) flush_fillers();
-      words_.push_back({opening[claimed.opened]->before, true});
+      tokens_.push_back({opening[claimed.opened]->before, true});
     }
     const std::size_t closed_before = claimed.closed;
     while (claimed.closed < closing.size() && is_outside(closing[claimed.closed])) ++claimed.closed;
 
     add_contents(part, claimed);
     for (std::size_t at = claimed.closed; at > closed_before; --at)
-      words_.push_back({closing[at - 1]->after});
+      tokens_.push_back({closing[at - 1]->after});
   }
 
   void add_contents(const Part& part, Claimed claimed) {
     const EditIndex::List inside = edits_.inside(part.range, claimed.opened, claimed.closed);
     if (inside.empty()) {
       flush_fillers();
-      if (!edits_.drops(part.range.first)) add_unedited(part, words_);
+      if (!edits_.drops(part.range.first)) add_unedited(part, tokens_);
       return;
     }
-    if (part.is(Piece::Kind::BeginCall)) {
+    if (part.is(ExpandedToken::Kind::BeginCall)) {
       if (const auto arguments = edited_arguments(part, claimed, inside)) {
         flush_fillers();
-        return add_call(expansion_.calls[part.piece->call], *arguments, words_);
+        return add_call(expansion_.calls[part.piece->call], *arguments, tokens_);
       }
     }
     add_parts(part, claimed);
@@ -187,25 +187,25 @@ class Writer {
   const Expansion& expansion_;
   const EditIndex& edits_;
   const TokenRange wanted_;
-  Words words_;
+  OutputTokens tokens_;
   std::vector<const Part*> fillers_;  ///< Held back, since a statement's probes go before its pragmas.
 };
 
 }  // namespace
 
-const Expansion& Speller::expansion_of(TokenRange group) const {
+const Expansion& TokenPrinter::expansion_of(TokenRange group) const {
   if (const auto found = expansions_.find(group.first); found != expansions_.end()) return found->second;
   const Token& token = source_.tokens[group.first];
   if (token.from_macro) return expansions_[group.first] = source_.expand(group);
   const std::string_view text = source_.files[token.where.file].text;
-  Piece piece;
+  ExpandedToken piece;
   piece.text = text.substr(token.begin, token.end - token.begin);
   piece.spaced = token.begin > 0 && text[token.begin - 1] <= ' ';
   piece.token = group.first;
   return expansions_[group.first] = {{piece}, {}, token.end, 0};
 }
 
-Respelling Speller::respell(TokenRange group, const EditIndex& edits) const {
+Respelling TokenPrinter::respell(TokenRange group, const EditIndex& edits) const {
   const Token& first = source_.tokens[group.first];
   const SourceFile& file = source_.files[first.where.file];
   const EditIndex::List& opening = edits.opening_at(group.first);
@@ -216,28 +216,28 @@ Respelling Speller::respell(TokenRange group, const EditIndex& edits) const {
 
   const Expansion& expansion = expansion_of(group);
   const Part tree = tree_of(expansion.pieces);
-  Words words = Writer(expansion, edits, group).write(tree, claimed);
-  const auto is_counter = [](const Word& word) { return word.text == "__COUNTER__"; };
-  for (unsigned used = std::ranges::count_if(words, is_counter); used < expansion.counters; ++used)
-    words.push_back({"__opcount_expand_and_drop(__COUNTER__)", true});
+  OutputTokens tokens = Writer(expansion, edits, group).write(tree, claimed);
+  const auto is_counter = [](const OutputToken& output) { return output.text == "__COUNTER__"; };
+  for (unsigned used = std::ranges::count_if(tokens, is_counter); used < expansion.counters; ++used)
+    tokens.push_back({"__opcount_expand_and_drop(__COUNTER__)", true});
   result.end = expansion.end;
-  result.text = first.is_pragma() && !first.from_macro ? on_one_line(words)
-                                                       : laid_out(words, file, first.begin, expansion.end);
+  result.text = first.is_pragma() && !first.from_macro ? on_one_line(tokens)
+                                                       : laid_out(tokens, file, first.begin, expansion.end);
   return result;
 }
 
-std::string Speller::copy(TokenRange range, std::span<const Edit> edits) const {
+std::string TokenPrinter::copy(TokenRange range, std::span<const Edit> edits) const {
   const EditIndex index(edits);
-  Words words;
+  OutputTokens tokens;
   for (unsigned token = range.first; range && token <= range.last;) {
     const TokenRange group = source_.group_of(token);
     token = group.last + 1;
     const Expansion& expansion = expansion_of(group);
     const Part tree = tree_of(expansion.pieces);
-    const Words more = Writer(expansion, index, range).write(tree, {});
-    words.insert(words.end(), more.begin(), more.end());
+    const OutputTokens more = Writer(expansion, index, range).write(tree, {});
+    tokens.insert(tokens.end(), more.begin(), more.end());
   }
-  return on_one_line(words);
+  return on_one_line(tokens);
 }
 
 }  // namespace opcount

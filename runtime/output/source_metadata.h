@@ -5,6 +5,6 @@
 namespace opcount::runtime {
 
 /// Once the snapshot has its lines and kernels. Also notes each source's digest.
-void add_remarks(Snapshot& snapshot);
+void add_source_metadata(Snapshot& snapshot);
 
 }  // namespace opcount::runtime

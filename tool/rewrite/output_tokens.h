@@ -8,23 +8,23 @@
 
 namespace opcount {
 
-struct Word {
+struct OutputToken {
   std::string text;
   bool spaced = false;
-  const Piece* piece = nullptr;  ///< Null for inserted text.
+  const ExpandedToken* piece = nullptr;  ///< Null for inserted text.
   bool is_inserted() const { return !piece; }
 };
 
-using Words = std::vector<Word>;
+using OutputTokens = std::vector<OutputToken>;
 
 /// Whether the two characters could lex as one token, or start a comment, with nothing between them.
 bool would_fuse(char left, char right);
 
-std::string on_one_line(const Words& words);
+std::string on_one_line(const OutputTokens& tokens);
 
-/// Words that were written in `file` from `begin` to `end` keep their lines, and the comments between them.
+/// Tokens that were written in `file` from `begin` to `end` keep their lines, and the comments between them.
 /// The text that follows keeps its line number.
-std::string laid_out(const Words& words, const SourceFile& file, unsigned begin, unsigned end);
+std::string laid_out(const OutputTokens& tokens, const SourceFile& file, unsigned begin, unsigned end);
 
 /// A `#line` directive, on a line of its own, for the text at `offset`.
 std::string resuming_at(const SourceFile& file, unsigned offset);

@@ -1,4 +1,4 @@
-#include "output/remarks.h"
+#include "output/source_metadata.h"
 
 namespace opcount::runtime {
 namespace {
@@ -96,7 +96,7 @@ void add_wide_arithmetic(const std::string& kernel, Unit& unit, const Counters& 
 
 }  // namespace
 
-void add_remarks(Snapshot& snapshot) {
+void add_source_metadata(Snapshot& snapshot) {
   for (const auto& unit : units().all) {
     if (unit->totals.empty()) continue;
     add_digests(unit->table(), snapshot);

@@ -9,7 +9,7 @@
 
 namespace opcount {
 
-class Remarks {
+class SourceMetadata {
  public:
   struct NodeCounts {
     std::vector<unsigned> flow;  ///< Counters whose sum is the number of times that the node runs.

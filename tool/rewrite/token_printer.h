@@ -15,9 +15,9 @@ struct Respelling {
   unsigned end = 0;  ///< The offset after what it replaces.
 };
 
-class Speller {
+class TokenPrinter {
  public:
-  explicit Speller(const Source& source) : source_(source) {}
+  explicit TokenPrinter(const Source& source) : source_(source) {}
 
   /// Keeps the group's layout, and the number of the line that follows it.
   Respelling respell(TokenRange group, const EditIndex& edits) const;

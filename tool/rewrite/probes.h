@@ -1,0 +1,72 @@
+// Probes -> the text that calls them. runtime/include/opcount defines each under its name in snake case.
+#pragma once
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "plan/plan.h"
+
+namespace opcount {
+
+// clang-format off
+#define OPCOUNT_PROBES(X)                                                                                   \
+  /* Counters */ X(Hit) X(Enter) X(Entered) X(LeadsTeam) X(KeepScalar) X(NoConstant) X(Unseen) X(Yield)     \
+  /* Short bodies */ X(Branch) X(Body) X(Taken) X(Test) X(Arm) X(NoArm)                                     \
+  X(LoopSum) X(LoopBranch) X(LoopBody) X(SummedArm)                                                         \
+  /* Scopes */ X(Kernel) X(KernelEnd) X(ClosedKernel) X(Watch) X(Global) X(Loop) X(TeamLoop) X(Setjmp)      \
+  X(Spawner) X(TaskLoop) X(Task) X(TracedLoop) X(TracedTrip)                                                \
+  /* Accesses */ X(Touch) X(TouchAsIs) X(Part) X(PartAsIs) X(Through) X(ThroughAsIs) X(Aliased)             \
+  X(AliasedRecord) X(Memcpy) X(Memmove) X(Memset)                                                           \
+  /* Runs */ X(Cover) X(CoverThrough) X(NoRun) X(OwnRun) X(TeamRun) X(Offers) X(OfferInTrip) X(OfferInTest) \
+  X(TakeRuns) X(TakenRun)                                                                                   \
+  /* Owners */ X(MayAllocate) X(StaticLocal) X(LocalArray) X(LocalArrays) X(PassedArray)                    \
+  /* Templates */ X(Pick) X(Key) X(Detail) X(Site)                                                          \
+  /* Attributes */ X(Small) X(Inlined) X(ForClang) X(ForGcc)
+// clang-format on
+
+#define OPCOUNT_ENUMERATOR(name) name,
+enum class Probe { OPCOUNT_PROBES(OPCOUNT_ENUMERATOR) };
+#undef OPCOUNT_ENUMERATOR
+
+struct Argument {
+  /// A position in the unit's table, or none.
+  Argument(unsigned position);
+  Argument(std::int64_t number) : text(std::to_string(number)) {}
+  Argument(std::uint64_t number) : text(std::to_string(number)) {}
+  Argument(bool flag) : text(flag ? "1" : "0") {}
+  Argument(std::string text) : text(std::move(text)) {}
+  Argument(const char* text) : text(text) {}
+
+  std::string text;
+};
+using Arguments = std::vector<Argument>;
+
+/// What goes on either side of some tokens.
+struct Wrapper {
+  std::string before, after;
+
+  Wrapper around(const Wrapper& inner) const { return {before + inner.before, inner.after + after}; }
+};
+
+std::string name_of(Probe probe);
+std::string call(Probe probe, const Arguments& arguments = {});
+std::string call_statement(Probe probe, const Arguments& arguments = {});
+/// The call whose last argument is the tokens.
+Wrapper call_around(Probe probe, const Arguments& arguments = {});
+std::string instance(Probe probe, const Arguments& template_arguments);
+
+/// `calls` as statements, and as the left operands of commas.
+std::string as_statements(const std::vector<std::string>& calls);
+std::string as_operands(const std::vector<std::string>& calls);
+
+/// A name that none of the program's can meet.
+std::string own_variable(const std::string& role, const Argument& distinction);
+
+/// All that is to be written into a unit.
+struct Probes {
+  std::vector<Edit> edits;
+  std::vector<Insertion> insertions;
+};
+
+}  // namespace opcount
