@@ -29,6 +29,7 @@ constexpr Variant variants[] = {{"O2", "-O2", ""},
                                 {"O0", "-O0", ""},
                                 {"O3_no_sweeps", "-O3", "--no-sweeps"},
                                 {"O3_ops", "-O3", "--level=ops"},
+                                {"O3_bytes", "-O3", "--level=bytes"},
                                 {"O2_wrap_all", "-O2", "--wrap=all"}};
 
 template <class Words>

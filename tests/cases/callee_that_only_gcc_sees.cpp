@@ -1,4 +1,4 @@
-// The tool never reads this lambda, so it cannot be asked for its addresses.
+// The tool never reads this lambda, so no shortcut may rely on what it does.
 // case: only=gcc
 // expect-kernel seen: by_rep.written=80
 #include <cstdio>

@@ -1,4 +1,4 @@
-// Sweeps call accessors ahead of their loop. That counts nothing, and marks what the accessors read.
+// An accessor notes its accesses for the loop that calls it.
 // case: flags=-Wall,-Wextra,-Werror
 // expect-kernel by_reference: fp64.load=192 fp64.store=96 int64.mult=288 by_rep.read=832 by_rep.written=768
 // expect-kernel by_value: fp64.load=10 by_rep.read=96

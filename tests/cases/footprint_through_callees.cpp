@@ -1,4 +1,4 @@
-// A loop asks the function that it calls for its addresses, which must not run that function once more.
+// A callee notes its accesses for the loop that calls it, and runs no more often for that.
 // case: flags=-Wall,-Wextra,-Wconversion,-Wshadow,-Werror
 // expect-kernel lambda: by_rep.read=800 by_rep.written=800 flops=100
 // expect-kernel gather: by_rep.read=480 by_rep.written=800

@@ -48,7 +48,7 @@ TEST_F(Shortcuts, ChangeNothingInRandomLoops) {
   }
 }
 
-// Accesses that jump far are marked in bits, and so are the bytes of a long row.
+// Accesses that jump far keep taking slots of the shadow from each other.
 TEST_F(Shortcuts, ChangeNothingInWideGathers) {
   write("main.cpp", R"(#include <cstdio>
 #include <vector>
@@ -76,7 +76,7 @@ int main() {
   expect_no_difference("g++ -O2");
 }
 
-// After its first reps, a small kernel's footprints are remembered and not measured.
+// Each rep reuses the memory of the last, and none of its bytes.
 TEST_F(Shortcuts, ChangeNothingInShortRepsThatMove) {
   write("main.cpp", R"(#include <cstdio>
 #include <cstdlib>

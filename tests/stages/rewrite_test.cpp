@@ -1,24 +1,12 @@
 // instrument/ and rewrite/: what the emitted text keeps of the original.
 #include <sstream>
 
-#include "analyze/analyze.h"
-#include "instrument/instrument.h"
 #include "tests/stages/stages_test.h"
 
 namespace opcount::test {
 namespace {
 
 using testing::AllOf, testing::Contains, testing::EndsWith, testing::Field, testing::HasSubstr, testing::Not;
-
-std::vector<EmittedFile> files_of(const Input& input) {
-  std::vector<EmittedFile> files;
-  with_parsed(input, [&](const ParsedUnit& unit) {
-    files = instrument(unit.source, analyze(unit, input.options), input.options, "a.cpp", "identity");
-  });
-  return files;
-}
-
-std::string text_of(const Input& input) { return files_of(input).front().text; }
 
 /// The number that a compiler gives to the line that holds `word`.
 unsigned line_of(const std::string& word, const std::string& text) {

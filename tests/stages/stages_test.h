@@ -2,6 +2,8 @@
 #pragma once
 #include <gmock/gmock.h>
 
+#include "analyze/analyze.h"
+#include "instrument/instrument.h"
 #include "parse/parse.h"
 #include "tests/support/workspace.h"
 
@@ -27,5 +29,15 @@ inline void with_parsed(const Input& input, const std::function<void(const Parse
   for (const auto& [name, text] : input.files) folder.write(name, text);
   parse({"a.cpp", folder.path(), input.flags}, input.options, use);
 }
+
+inline std::vector<EmittedFile> files_of(const Input& input) {
+  std::vector<EmittedFile> files;
+  with_parsed(input, [&](const ParsedUnit& unit) {
+    files = instrument(unit.source, analyze(unit, input.options), input.options, "a.cpp", "identity");
+  });
+  return files;
+}
+
+inline std::string text_of(const Input& input) { return files_of(input).front().text; }
 
 }  // namespace opcount::test

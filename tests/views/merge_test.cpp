@@ -100,11 +100,13 @@ TEST_F(Merge, WarnsOfASumMergedWithItsOwnInput) {
 TEST_F(Merge, RefusesByNameAndWritesNothing) {
   write("a.json", sample().dump());
   write("ops.json", profile_with(R"("level": "ops")").dump());
+  write("bytes.json", profile_with(R"("level": "bytes")").dump());
   write("huge.json", profile_with(R"("totals": {"ops": {"fp64": {"add": 18446744073709551615}}})").dump());
   write("cut.json", "{");
   must("ln -s a.json link.json");
   const std::pair<std::string, const char*> cases[] = {
-      {"ops.json", "cannot merge ops.json, of level ops, with a.json"},
+      {"ops.json", "cannot merge a.json, of level memory, with ops.json, of level ops"},
+      {"bytes.json", "cannot merge a.json, of level memory, with bytes.json, of level bytes"},
       {"a.json", "a.json is named twice"},
       {"link.json", "link.json is named twice (also as a.json)"},
       {"huge.json", "cannot add huge.json: .totals.ops.fp64.add overflows"},

@@ -1,13 +1,12 @@
-// AST -> plan. The counting rules live in this folder:
+// AST -> plan:
 //
-//   patterns     what only the written form shows: marks, and what may be named in a template
-//   types        a Clang type -> a counted type; type_key: -> the key that tells instantiations apart
-//   library      which functions are modelled, or exempt; intrinsics: what an x86 intrinsic counts
-//   effects      what running a piece of code may do, callees included
-//   walker       visits one function or initialiser, and records nodes and tallies (walk_*.cpp)
-//   loop_role    step loop or launch; sweeps: accesses that can be marked outside their loop
-//   courses      how an address goes with a loop's variable; accessors: the callees that this looks into
-//   retyping     --wrap=all: the locals that become wrappers; wrapping: their uses
+//   patterns   what only the written form shows: marks, and what may be named in a template
+//   types      a Clang type -> a counted type; type_key: -> the key that tells instantiations apart
+//   effects/   what running a piece of code may do, callees and libraries included; the roles of loops
+//   escape/    which variables only their function can change, and which objects are in no footprint
+//   affine/    addresses as polynomials: which accesses are neighbours, and which are affine in a loop
+//   count/     the counting rules: visits each function or initialiser, and records nodes and tallies
+//   advice/    what a line could do more cheaply
 #pragma once
 #include "parse/parse.h"
 #include "plan/plan.h"

@@ -12,6 +12,7 @@
 #include "command/cuda_host.h"
 #include "command/cuda_line.h"
 #include "command/installation.h"
+#include "instrument/instrument.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/VirtualFileSystem.h"

@@ -15,7 +15,7 @@ bool is_whole_object(const Access& access) {
 }  // namespace
 
 Wrapper probe_of(const Access& access, unsigned site) {
-  const Arguments bytes = {site, access.offset, access.size};
+  const ProbeArguments bytes = {site, access.offset, access.size};
   if (access.form == Form::ObjectAsIs || (access.form == Form::Object && access.keeps_text))
     return call_around(Probe::TouchAsIs, {site, std::max<std::uint64_t>(access.alignment, 1)});
   switch (access.form) {
@@ -104,7 +104,7 @@ void Lowering::wrap_access(const Node& node, AccessKey key, const Access& access
 void Lowering::block_copy(const BlockCopy& copy) {
   const std::vector<unsigned> bytes = {table_.add_counter()};
   const auto site = [&](AccessMode mode) { return options_.footprints() ? add_site(copy.where, mode) : none; };
-  Arguments arguments = {bytes.front(), site(AccessMode::Write)};
+  ProbeArguments arguments = {bytes.front(), site(AccessMode::Write)};
   table_.add(copy.where, Quantity::BytesStored, bytes);
   if (copy.name != "memset") {
     arguments.emplace_back(site(AccessMode::Read));

@@ -42,14 +42,14 @@ std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
 
 std::string Lowering::pick(const Selector& selector, unsigned otherwise,
                            const std::function<unsigned(unsigned)>& number_of) const {
-  Arguments types;
+  ProbeArguments types;
   for (const auto& [feature, in_detail] : selector.looks) {
     std::string type = feature.kind == Feature::Kind::Parameter ? feature.parameter : printer_.copy(feature.range);
     if (feature.kind == Feature::Kind::Expression) type = "decltype(" + type + ")";
     if (in_detail) type = instance(Probe::Detail, {type});
     types.emplace_back(type + (feature.is_pack ? "..." : ""));
   }
-  Arguments table = {instance(Probe::Key, types) + "()", otherwise};
+  ProbeArguments table = {instance(Probe::Key, types) + "()", otherwise};
   for (const auto& [key, index] : selector.classes) table.insert(table.end(), {key, number_of(index)});
   return instance(Probe::Pick, table) + "()";
 }

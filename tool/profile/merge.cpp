@@ -76,11 +76,10 @@ Profile merge_profiles(const std::vector<path>& inputs) {
   for (const path& input : inputs) {
     Profile part = read_profile(input);
     if (&input == &inputs.front()) sum.level = part.level;
-    if (part.has_memory() != sum.has_memory()) {
-      const path& without = part.has_memory() ? inputs.front() : input;
-      const path& with = part.has_memory() ? input : inputs.front();
-      throw InputError("cannot merge " + without.string() + ", of level ops, with " + with.string() +
-                       ", which has the footprints of level memory");
+    if (std::min(part.level, Profile::Level::Memory) != std::min(sum.level, Profile::Level::Memory)) {
+      throw InputError("cannot merge " + inputs.front().string() + ", of level " + std::string(spelling(sum.level)) +
+                       ", with " + input.string() + ", of level " + std::string(spelling(part.level)) +
+                       ": the footprints that only one has would pass for those of both");
     }
     try {
       add_profile(sum, part);

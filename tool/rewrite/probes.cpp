@@ -9,13 +9,13 @@ namespace {
 
 constexpr const char* prefix = "__opcount_";
 
-std::string listed(const Arguments& arguments) {
-  return llvm::join(llvm::map_range(arguments, [](const Argument& each) { return each.text; }), ", ");
+std::string listed(const ProbeArguments& arguments) {
+  return llvm::join(llvm::map_range(arguments, [](const ProbeArgument& each) { return each.text; }), ", ");
 }
 
 }  // namespace
 
-Argument::Argument(unsigned position) : text(position == none ? prefix + std::string("none") : std::to_string(position)) {}
+ProbeArgument::ProbeArgument(unsigned position) : text(position == none ? prefix + std::string("none") : std::to_string(position)) {}
 
 std::string name_of(Probe probe) {
 #define OPCOUNT_NAME(name) #name,
@@ -24,15 +24,15 @@ std::string name_of(Probe probe) {
   return prefix + llvm::convertToSnakeFromCamelCase(names[static_cast<unsigned>(probe)]);
 }
 
-std::string call(Probe probe, const Arguments& arguments) { return name_of(probe) + "(" + listed(arguments) + ")"; }
+std::string call(Probe probe, const ProbeArguments& arguments) { return name_of(probe) + "(" + listed(arguments) + ")"; }
 
-std::string call_statement(Probe probe, const Arguments& arguments) { return call(probe, arguments) + "; "; }
+std::string call_statement(Probe probe, const ProbeArguments& arguments) { return call(probe, arguments) + "; "; }
 
-Wrapper call_around(Probe probe, const Arguments& arguments) {
+Wrapper call_around(Probe probe, const ProbeArguments& arguments) {
   return {name_of(probe) + "(" + listed(arguments) + (arguments.empty() ? "" : ", "), ")"};
 }
 
-std::string instance(Probe probe, const Arguments& template_arguments) {
+std::string instance(Probe probe, const ProbeArguments& template_arguments) {
   return name_of(probe) + "<" + listed(template_arguments) + ">";
 }
 
@@ -48,7 +48,7 @@ std::string as_operands(const std::vector<std::string>& calls) {
   return text;
 }
 
-std::string own_variable(const std::string& role, const Argument& distinction) {
+std::string own_variable(const std::string& role, const ProbeArgument& distinction) {
   return prefix + role + "_" + distinction.text;
 }
 

@@ -1,7 +1,6 @@
 // Probes -> the text that calls them. runtime/include/opcount defines each under its name in snake case.
 #pragma once
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -29,18 +28,18 @@ namespace opcount {
 enum class Probe { OPCOUNT_PROBES(OPCOUNT_ENUMERATOR) };
 #undef OPCOUNT_ENUMERATOR
 
-struct Argument {
+struct ProbeArgument {
   /// A position in the unit's table, or none.
-  Argument(unsigned position);
-  Argument(std::int64_t number) : text(std::to_string(number)) {}
-  Argument(std::uint64_t number) : text(std::to_string(number)) {}
-  Argument(bool flag) : text(flag ? "1" : "0") {}
-  Argument(std::string text) : text(std::move(text)) {}
-  Argument(const char* text) : text(text) {}
+  ProbeArgument(unsigned position);
+  ProbeArgument(std::int64_t number) : text(std::to_string(number)) {}
+  ProbeArgument(std::uint64_t number) : text(std::to_string(number)) {}
+  ProbeArgument(bool flag) : text(flag ? "1" : "0") {}
+  ProbeArgument(std::string text) : text(std::move(text)) {}
+  ProbeArgument(const char* text) : text(text) {}
 
   std::string text;
 };
-using Arguments = std::vector<Argument>;
+using ProbeArguments = std::vector<ProbeArgument>;
 
 /// What goes on either side of some tokens.
 struct Wrapper {
@@ -50,18 +49,18 @@ struct Wrapper {
 };
 
 std::string name_of(Probe probe);
-std::string call(Probe probe, const Arguments& arguments = {});
-std::string call_statement(Probe probe, const Arguments& arguments = {});
+std::string call(Probe probe, const ProbeArguments& arguments = {});
+std::string call_statement(Probe probe, const ProbeArguments& arguments = {});
 /// The call whose last argument is the tokens.
-Wrapper call_around(Probe probe, const Arguments& arguments = {});
-std::string instance(Probe probe, const Arguments& template_arguments);
+Wrapper call_around(Probe probe, const ProbeArguments& arguments = {});
+std::string instance(Probe probe, const ProbeArguments& template_arguments);
 
 /// `calls` as statements, and as the left operands of commas.
 std::string as_statements(const std::vector<std::string>& calls);
 std::string as_operands(const std::vector<std::string>& calls);
 
 /// A name that none of the program's can meet.
-std::string own_variable(const std::string& role, const Argument& distinction);
+std::string own_variable(const std::string& role, const ProbeArgument& distinction);
 
 /// All that is to be written into a unit.
 struct Probes {

@@ -1,4 +1,4 @@
-// A forall's lambdas flag their own conditional accesses; other callers of the same function keep the probes.
+// The conditional accesses of a lambda are marked only when they are made, whoever calls it.
 // expect-kernel thirds: launches=1 iterations=5000 by_rep.read=20000 by_rep.written=13336
 // expect-kernel plain: by_rep.written=40000
 // expect-kernel nested: launches=1 by_rep.written=2400
