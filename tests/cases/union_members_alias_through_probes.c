@@ -21,7 +21,7 @@ __attribute__((noinline)) double stir(struct Box* box, int n) {
 }
 
 int main(int argc, char** argv) {
-  struct Box box = {0};
+  static struct Box box;
   printf("%a\n", stir(&box, 6 * argc));
 }
 // expect-kernel stir: by_rep.read=8 by_rep.written=8

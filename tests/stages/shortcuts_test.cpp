@@ -35,7 +35,7 @@ TEST(Runs, TakeTheAffineAccessesOfEveryKindOfLoop) {
   for (const char* loop : {
            "for (int i = 0; i < n; ++i) a[i] = 1;",
            "for (int i = n; i > 0; i -= 2) a[3 * i + m] = 1;",
-           "for (unsigned i = 0; i != n; ++i) a[i * m] = 1;",
+           "for (unsigned i = 0; i != n; ++i) a[i + m] = 1;",
            "for (int i = 0; i < n; ++i) for (int j = 0; j < i; ++j) a[j * m + i] = 1;",
            "for (int i = 0, k = m; i < n; ++i) { const int at = k++; a[at] = 1; }",
            "while (n--) *a++ = 1;",
