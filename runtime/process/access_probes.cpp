@@ -14,31 +14,32 @@ void change_shadow(Change change) {
   change(own_tree->shadow);
 }
 
-[[gnu::noinline]] void mark_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size, Address stride, std::uint64_t count) {
-  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), {at, size, stride, count}); });
+[[gnu::noinline]] void mark_range_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size) {
+  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), Range{at, at + size}); });
+}
+
+[[gnu::noinline]] void mark_rows_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size, Address stride, std::uint64_t count) {
+  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), StridedInterval{at, size, stride, count}); });
 }
 
 }  // namespace
 
-Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address size, Address, Address granule) {
+Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address size, Address) {
   __opcount_flag* flags = unused_flags();
   change_shadow([&](Shadow& shadow) { flags = shadow.miss(plane_of(*code, probe), {at, at + size}); });
-  return reinterpret_cast<Address>(flags) - granule;
+  return reinterpret_cast<Address>(flags);
 }
 
-[[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe, unsigned shift,
+[[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe,
                                                       Address at, Address size) {
-  if (__opcount_flag* const flags = Shadow::find(__opcount_shadow, code->__keys[probe], shift, at, size))
-    return set_flags(flags, size >> shift);
-  mark_slowly(*code, probe, at, size, 0, 1);
+  if (!Shadow::try_to_add(__opcount_shadow, code->__keys[probe], probe % 4, {at, size, 0, 1}))
+    mark_range_slowly(*code, probe, at, size);
 }
 
 [[gnu::no_sanitize_thread]] void __opcount_mark_rows(__opcount_unit* code, unsigned probe, Address at, Address size,
                                                      Address stride, __opcount_u64 count) {
-  const unsigned shift = (probe >= code->__sites) + (probe >= 2 * code->__sites) + (probe >= 3 * code->__sites);
-  __opcount_flag* const flags = Shadow::find(__opcount_shadow, code->__keys[probe], shift, at, stride * (count - 1) + size);
-  if (flags && stride % (1U << shift) == 0) return set_rows(flags, size >> shift, stride >> shift, count);
-  mark_slowly(*code, probe, at, size, stride, count);
+  if (!Shadow::try_to_add(__opcount_shadow, code->__keys[probe], probe % 4, {at, size, stride, count}))
+    mark_rows_slowly(*code, probe, at, size, stride, count);
 }
 
 void __opcount_mark_run(__opcount_unit* code, const __opcount_run* run) {

@@ -94,7 +94,7 @@ void __opcount_access(__opcount_unit* code, const char* file, unsigned line, uns
   const auto [position, plane] = count({code, file, line, operation(Type{type}, Op{op}), size});
   if (__opcount_shadow) {
     const Busy busy(own_tree->busy);
-    own_tree->shadow.add(*plane, {at, size, 0, 1});
+    own_tree->shadow.add(*plane, Range{at, at + size});
   }
   if (Observer* const listening = observer) listening->wrapper_accessed(position, at, size);
 }

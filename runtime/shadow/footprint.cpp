@@ -5,12 +5,11 @@ namespace opcount::runtime {
 void Region::Plane::add(unsigned page, const PageView& bytes, Arena& arena) {
   const Word bit = Word{1} << page;
   if ((full & bit) != 0 || bytes.empty()) return;
-  if (bytes.is_full()) return fill(bit);
+  if (bytes.words == full_page.words) return fill(bit);
   if (!pages) pages = static_cast<Page*>(arena.take(64 * sizeof(Page)));
-  if ((partial & bit) == 0) pages[page].clear();
+  (partial & bit) == 0 ? pages[page].assign_first(bytes, arena) : pages[page].add(bytes, arena);
   partial |= bit;
-  pages[page].add(bytes, arena);
-  if (pages[page].view().is_full()) fill(bit);
+  if (pages[page].size() == PageView::bytes) fill(bit);
 }
 
 Word Region::pages() const {
@@ -71,14 +70,21 @@ inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
 FootprintSize Region::size_within(Range limits) const {
   const auto [covered, reached] = pages_of(limits);
   const auto& [read, written, atomic] = planes_;
-  const Word full = read.full | written.full | atomic.full,
-             in_part = (read.partial | written.partial | atomic.partial | (full & ~covered)) & reached;
-  FootprintSize size;
-  if (const Word whole = full & covered & ~in_part) {
-    const auto size_of = [&](Word pages) { return std::popcount(pages & whole) * PageView::bytes; };
-    size = {size_of(read.full), size_of(written.full), size_of(atomic.full), size_of(full)};
-  }
-  for_each_bit(in_part, [&](unsigned page) { size += size_in_page(page, offsets_in(page, limits)); });
+  const Word full = read.full | written.full | atomic.full, partial = read.partial | written.partial | atomic.partial;
+  // Only where a page is cut, or is partly in two planes, must its bytes be looked at.
+  const Word mixed = (read.partial & (written.partial | atomic.partial)) | (written.partial & atomic.partial),
+             plain = covered & ~(mixed & ~full);
+  FootprintSize size{.touched = std::popcount(full & plain) * PageView::bytes};
+  const auto size_of = [&](const Plane& plane) {
+    std::uint64_t bytes = std::popcount(plane.full & plain) * PageView::bytes;
+    for_each_bit(plane.partial & plain, [&](unsigned page) {
+      bytes += plane.pages[page].size();
+      size.touched += full >> page & 1 ? 0 : plane.pages[page].size();
+    });
+    return bytes;
+  };
+  size.read = size_of(read), size.written = size_of(written), size.atomic = size_of(atomic);
+  for_each_bit((full | partial) & reached & ~plain, [&](unsigned page) { size += size_in_page(page, offsets_in(page, limits)); });
   return size;
 }
 

@@ -116,9 +116,9 @@ FootprintSize Measurer::add_by_owner(const Footprint& bytes, const LocalArrays& 
   return sum;
 }
 
-const Measurer::Owners& Measurer::owners_in(Range range) {
+const Measurer::Owners& Measurer::owners_in(Range range, unsigned touched_pages) {
   // A short rep touches few of a region's pages, and must not pay for the blocks of them all.
-  constexpr std::size_t most_in_a_region = 32;
+  constexpr std::size_t most_in_a_region = 32, most_for_a_page = 64;
   const bool is_region = range.end - range.begin == Region::bytes;
   const auto [entry, is_new] = owners_.try_emplace(range.begin + is_region);
   Owners& owners = entry->second;
@@ -126,7 +126,7 @@ const Measurer::Owners& Measurer::owners_in(Range range) {
   const Lock lock;
   std::size_t seen = 0;
   for (const auto& [begin, block] : blocks().overlapping(range)) {
-    if (is_region && ++seen > most_in_a_region) return owners = {{}, true};
+    if (is_region && (++seen > most_for_a_page * touched_pages || owners.blocks.size() > most_in_a_region)) return owners = {{}, true};
     if (!owners.blocks.empty() && continues(owners.blocks.back(), block))
       owners.blocks.back().range.end = block.range.end;
     else
@@ -137,7 +137,7 @@ const Measurer::Owners& Measurer::owners_in(Range range) {
 
 /// `around` is the region, or the one of its pages that holds `limits`.
 FootprintSize Measurer::attribute(const Region& region, Range limits, Range around, SizeByOwner& sizes) {
-  const Owners& owners = owners_in(around);
+  const Owners& owners = owners_in(around, std::popcount(region.pages()));
   FootprintSize whole;
   if (owners.are_too_many) {
     for_each_bit(region.pages(), [&](unsigned index) {

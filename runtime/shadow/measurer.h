@@ -32,7 +32,7 @@ class Measurer {
   template <class Visit>
   void for_each_part(const Footprint& bytes, const LocalArrays& arrays, Visit visit);
   std::span<const std::shared_ptr<const Stack>> stacks_in(Range range);
-  const Owners& owners_in(Range range);
+  const Owners& owners_in(Range range, unsigned touched_pages);
   FootprintSize attribute(const Region& region, Range limits, Range around, SizeByOwner& sizes);
 
   Stacks::List stacks_;

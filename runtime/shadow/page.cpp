@@ -24,11 +24,6 @@ void Arena::next_block() {
   left_ = block_bytes;
 }
 
-bool PageView::is_full() const {
-  return stored == bits_between(0, 64 >> shift) &&
-         std::all_of(words, words + (64 >> shift), [](Word word) { return word == all_bits; });
-}
-
 PageView PageView::split(unsigned finer, Scratch& scratch) const {
   const unsigned steps = shift - finer, bits_of_part = 64 >> steps;
   PageView fine{0, scratch.data(), finer};
@@ -83,24 +78,31 @@ PageView PageView::united(const PageView& other, Scratch& scratch) const {
 }
 
 void Page::assign(const PageView& bytes, Arena& arena) {
-  if (const unsigned count = std::popcount(bytes.stored); count > std::max(room_, 1U)) {
+  const unsigned count = std::popcount(bytes.stored);
+  if (count > std::max<unsigned>(room_, 1)) {
     room_ = std::bit_ceil(count);
     many_ = static_cast<Word*>(arena.take(room_ * sizeof(Word)));
   }
   stored_ = bytes.stored;
   shift_ = bytes.shift;
-  Word* to = room_ == 0 ? &only_ : many_;
-  const Word* from = bytes.words;
-  for (Word left = stored_; left != 0; left &= left - 1) *to++ = *from++;
+  Word* const own = room_ == 0 ? &only_ : many_;
+  unsigned granules = 0;
+  for (unsigned at = 0; at < count; ++at) granules += std::popcount(own[at] = bytes.words[at]);
+  size_ = granules << bytes.shift;
 }
 
 void Page::add(const PageView& other, Arena& arena) {
-  if (stored_ == 0) return assign(other, arena);
   PageView::Scratch scratch;
   if (other.shift != shift_ || (other.stored & ~stored_) != 0) return assign(view().united(other, scratch), arena);
   Word* const own = room_ == 0 ? &only_ : many_;
   const Word* next = other.words;
-  for_each_bit(other.stored, [&](unsigned index) { own[view().rank_of(index)] |= *next++; });
+  unsigned granules = 0;
+  for_each_bit(other.stored, [&](unsigned index) {
+    Word& word = own[view().rank_of(index)];
+    granules += std::popcount(*next & ~word);
+    word |= *next++;
+  });
+  size_ += granules << shift_;
 }
 
 }  // namespace opcount::runtime

@@ -66,7 +66,6 @@ struct PageView {
   unsigned shift = largest_shift;  ///< A granule has `1 << shift` bytes.
 
   bool empty() const { return stored == 0; }
-  bool is_full() const;
 
   // These may keep their result's words in `scratch`.
   /// With granules no larger than `finer` says.
@@ -87,11 +86,13 @@ struct PageView {
 inline constexpr std::array<Word, 8> full_words = {all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits};
 inline constexpr PageView full_page{0xFF, full_words.data()};
 
-/// Has no constructor, so that an array of them costs nothing until each is cleared.
+/// Has no constructor, so that an array of them costs nothing until each is used.
 class Page {
  public:
-  void clear() { stored_ = room_ = 0, shift_ = PageView::largest_shift; }
+  void assign_first(const PageView& bytes, Arena& arena) { room_ = 0, assign(bytes, arena); }
   void add(const PageView& other, Arena& arena);
+  /// In bytes.
+  unsigned size() const { return size_; }
   PageView view() const { return {stored_, room_ == 0 ? &only_ : many_, shift_}; }
 
  private:
@@ -102,8 +103,9 @@ class Page {
     Word only_;
     Word* many_;
   };
-  unsigned room_;  ///< Of `many_`; 0 while there is none.
-  unsigned shift_;
+  unsigned size_;
+  std::uint16_t room_;  ///< Of `many_`; 0 while there is none.
+  std::uint16_t shift_;
 };
 
 }  // namespace opcount::runtime

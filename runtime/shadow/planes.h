@@ -1,5 +1,5 @@
-// A plane is a kind of access whose flags must not mix with another's. A probe adds its plane's key to an
-// address, which gives each plane an address space of its own in the one shadow.
+// A plane is a kind of access whose marks must not mix with another's. Its key is added to the number of a
+// granule, which gives each plane numbers of its own in the one shadow.
 #pragma once
 #include <map>
 
@@ -11,28 +11,28 @@ namespace opcount::runtime {
 struct Plane {
   LineId line = no_line;
   AccessMode mode{};
-  unsigned shift = 0;  ///< A flag stands for `1 << shift` bytes.
+  unsigned shift = 0;  ///< A granule has `1 << shift` bytes.
   Address key = 0;     ///< 0 for those that came after the keys had run out.
 };
 
 /// Needs the lock, but for `with_key`.
 class Planes {
  public:
-  Planes();
-
   LineId id_of(const Line& line);
   const Line& line_of(LineId id) const { return *lines_[id]; }
 
   const Plane& of(LineId line, AccessMode mode, unsigned shift);
-  static const Plane& with_key(Address key) { return *by_number_[key >> address_bits]; }
+  static const Plane& with_key(Address key) { return *by_zone_[key >> zone_bits]; }
 
  private:
-  static constexpr unsigned address_bits = 48;
-  static inline constinit std::array<const Plane*, 1 << (64 - address_bits)> by_number_{};
+  /// A zone has the numbers of all granules of the largest size. Those of misaligned accesses lie above the last.
+  static constexpr unsigned zone_bits = 48 - PageView::largest_shift;
+  static inline constinit std::array<const Plane*, 1 << 16> by_zone_{};
 
   std::map<Line, LineId> line_ids_;
   std::vector<const Line*> lines_ = {nullptr};
   std::map<std::tuple<LineId, AccessMode, unsigned>, Plane> planes_;
+  Address next_zone_ = 1;
 };
 inline Planes& planes() { return immortal<Planes>(); }
 

@@ -8,8 +8,7 @@
 namespace opcount::runtime {
 namespace {
 
-/// So many depths have offsets of their own, which are so far apart.
-constexpr std::size_t depths = 16, slots_per_depth = 37;
+constexpr std::size_t words_in_slot = __opcount_slot_granules / 64;
 
 /// A bit for each of 64 flags.
 Word bits_of(const __opcount_flag* flags) {
@@ -53,88 +52,93 @@ __opcount_slot* Shadow::aim(Footprint* bytes, Footprint* lines, std::size_t dept
   target_ = {bytes, lines};
   depth_ = depth;
   if (!bytes) return nullptr;
-  if (!table_) table_ = std::make_unique<__opcount_slot[]>(__opcount_shadow_slots + depths * slots_per_depth);
+  if (table_.empty()) [[unlikely]] {
+    constexpr std::size_t past_every_offset = 17 * 1024;
+    table_.resize(__opcount_shadow_slots + past_every_offset);
+    challengers_.resize(table_.size());
+  }
   return slots_ = &table_[depth % depths * slots_per_depth];
 }
 
-/// Null if the slot is to keep what it has. To scan it costs far more than to add one access directly, so a
+/// False if the slot is to keep what it has. To drain it costs far more than to add one access directly, so a
 /// newcomer must ask twice, and two that take turns in a slot must not evict each other at each access.
-inline Shadow::Flags* Shadow::buffer_for(__opcount_slot& slot, Address first) {
+bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first) {
   constexpr unsigned least_stay = 16;
   ++misses_;
+  std::size_t position = used_.size();
   if (slot.__first != 0) {
-    Flags& occupant = *reinterpret_cast<Flags*>(flag_in(slot, slot.__first, Planes::with_key(slot.__first).shift));
-    Address& refused = refused_[first * 0x9E3779B97F4A7C15 >> 58];
-    if (std::exchange(refused, first) != first || misses_ - occupant.installed_at < least_stay) return nullptr;
-    if (occupant.target.bytes == target_.bytes) return scan(occupant), &occupant;
-    while (used_ != 0) scan(*buffers_[--used_]);
+    Buffer& occupant = reinterpret_cast<Buffer*>(slot.__marks)[-1];
+    const auto hash = static_cast<std::uint16_t>(first * 0x9E3779B97F4A7C15 >> 48);
+    if (std::exchange(challengers_[&slot - table_.data()], hash) != hash || misses_ - occupant.installed_at < least_stay)
+      return false;
+    if (occupant.target.bytes == target_.bytes)
+      position = occupant.position, drain(occupant);
+    else
+      for (position = 0; !used_.empty();) drain_newest();
   }
-  if (used_ == buffers_.size()) buffers_.push_back(std::make_unique<Flags>());
-  return buffers_[used_++].get();
+  if (clear_[kind].empty()) {
+    const std::size_t bytes = sizeof(Buffer) + (kind == Flags ? granules : (words_in_slot + 2) * sizeof(Word));
+    clear_[kind].push_back(static_cast<Buffer*>(std::memset(arena_.take(bytes), 0, bytes)));
+  }
+  Buffer* const buffer = clear_[kind].back();
+  clear_[kind].pop_back();
+  *buffer = {target_, &plane, &slot, static_cast<unsigned>(position), misses_, kind};
+  position == used_.size() ? used_.push_back(buffer) : void(used_[position] = buffer);
+  slot = {first, reinterpret_cast<Address>(buffer + 1)};
+  return true;
 }
 
-inline __opcount_flag* Shadow::flags_for(const Plane& plane, Range bytes) {
-  const Address span = Address{__opcount_slot_flags} << plane.shift, keyed = bytes.begin + plane.key,
-                offset = keyed & (span - 1), size = bytes.end - bytes.begin;
-  if (plane.key == 0 || ((offset | size) & ((1U << plane.shift) - 1)) != 0 || offset + size > span)
-    return nullptr;
-  __opcount_slot& slot = slots_[(keyed >> plane.shift) / __opcount_slot_flags % __opcount_shadow_slots];
-  if (slot.__first != keyed - offset) {
-    Flags* const buffer = buffer_for(slot, keyed - offset);
-    if (!buffer) return nullptr;
-    buffer->plane = &plane;
-    buffer->slot = &slot;
-    buffer->target = target_;
-    buffer->installed_at = misses_;
-    slot = {keyed - offset, reinterpret_cast<Address>(buffer->flags.data()) - ((keyed - offset) >> plane.shift)};
-  }
-  return flag_in(slot, keyed, plane.shift);
+template <Shadow::Kind kind>
+std::byte* Shadow::marks_for(const Plane& plane, Address granule) {
+  const bool has_offset = kind == Flags && plane.line == no_line;
+  const std::size_t offset = has_offset ? __OPCOUNT_PLANE_OFFSET(static_cast<unsigned>(plane.mode), plane.shift)
+                             : kind == Bits ? offset_of_bits : 0;
+  const Address first = (granule & -granules) + (has_offset ? 0 : plane.key);
+  __opcount_slot& slot = slot_of(slots_ + offset, first);
+  if (plane.key == 0 || first == 0 || (slot.__first != first && !install(kind, plane, slot, first))) return nullptr;
+  return reinterpret_cast<std::byte*>(slot.__marks);
 }
 
 __opcount_flag* Shadow::miss(const Plane& plane, Range access) {
   if (!target_.bytes) return unused_flags();
-  if (__opcount_flag* flags = flags_for(plane, access)) return flags;
+  const Address first = access.begin >> plane.shift, last = (access.end - 1) >> plane.shift;
+  if (first << plane.shift != access.begin || (first ^ last) >= granules) return add(plane, access), unused_flags();
+  if (std::byte* const flags = marks_for<Flags>(plane, first)) return reinterpret_cast<__opcount_flag*>(flags + first % granules);
   target_.add(plane, access);
   return unused_flags();
 }
 
-void Shadow::add_range(const Plane& plane, Range bytes) {
-  // Longer ones take less time as whole words.
-  constexpr Address most_flags = 128;
-  const Address count = (bytes.end - bytes.begin) >> plane.shift;
-  if (__opcount_flag* flags = count <= most_flags ? flags_for(plane, bytes) : nullptr)
-    set_flags(flags, count);
-  else
-    target_.add(plane, bytes);
-}
-
-template <unsigned Shift>
-void Shadow::add_rows(const Plane& plane, StridedInterval elements) {
-  auto [at, size, stride, count] = elements;
-  constexpr Address span = Address{__opcount_slot_flags} << Shift;
-  __opcount_slot* const slots = slots_;
-  const Address key = plane.key;
-  if (stride >= span / 4 && size == 1 << Shift) {
-    for (; count != 0; --count, at += stride) {
-      __opcount_flag* const flag = find(slots, key, Shift, at, 1 << Shift);
-      flag ? set_flags(flag, 1) : add_range(plane, {at, at + size});
-    }
-    return;
-  }
-  while (count != 0) {
-    __opcount_flag* const flags = stride % (1 << Shift) == 0 ? flags_for(plane, {at, at + size}) : nullptr;
-    const std::uint64_t here = flags ? std::min(count, (span - at % span - size) / stride + 1) : 1;
-    flags ? set_rows(flags, size >> Shift, stride >> Shift, here) : add_range(plane, {at, at + size});
-    count -= here;
-    at += here * stride;
+void Shadow::add(const Plane& plane, Range bytes) {
+  if (!target_.bytes) return;
+  // Longer ones are likely to fill pages, which a footprint does at once.
+  if ((bytes.end - bytes.begin) >> plane.shift > granules / 2 || (bytes.begin | bytes.end) % (1U << plane.shift) != 0)
+    return target_.add(plane, bytes);
+  for (Address at = bytes.begin >> plane.shift, end = bytes.end >> plane.shift; at < end;) {
+    const Address stop = std::min(end, (at | (granules - 1)) + 1);
+    Word* const bits = reinterpret_cast<Word*>(marks_for<Bits>(plane, at));
+    if (!bits) target_.add(plane, Range{at << plane.shift, stop << plane.shift});
+    for (; bits && at < stop; at += 64) set_bits(bits, at % granules, bits_between(0, std::min<Address>(stop - at, 64)));
+    at = stop;
   }
 }
 
 void Shadow::add_each(const Plane& plane, StridedInterval elements) {
-  static constexpr std::array by_shift = {&Shadow::add_rows<0>, &Shadow::add_rows<1>, &Shadow::add_rows<2>, &Shadow::add_rows<3>};
-  const auto [at, size, stride, count] = elements;
-  if (stride <= size) return add_range(plane, {at, at + stride * (count - 1) + size});
-  (this->*by_shift[plane.shift])(plane, elements);
+  auto [at, size, stride, count] = elements;
+  if (stride <= size) return add(plane, Range{at, at + stride * (count - 1) + size});
+  const unsigned shift = plane.shift;
+  const Address span = granules << shift;
+  const bool are_rows = (at | size | stride) % (1U << shift) == 0 && size >> shift <= 64;
+  while (count != 0) {
+    const Address offset = at & (span - 1);
+    std::byte* const bits = are_rows && offset + size <= span ? marks_for<Bits>(plane, at >> shift) : nullptr;
+    const std::uint64_t here = bits && stride < span ? std::min<std::uint64_t>(count, static_cast<unsigned>(span - offset - size) / static_cast<unsigned>(stride) + 1) : 1;
+    if (bits)
+      set_rows(reinterpret_cast<Word*>(bits), offset >> shift, size >> shift, stride >> shift, here);
+    else
+      add(plane, Range{at, at + size});
+    count -= here;
+    at += here * stride;
+  }
 }
 
 void Shadow::add(const Plane& plane, StridedInterval elements) {
@@ -149,20 +153,34 @@ void Shadow::add(const Plane& plane, StridedInterval elements) {
   add_each(*oldest.plane, oldest.elements);
 }
 
-// A frozen thread's probes may still be setting flags.
-[[gnu::no_sanitize_thread]] void Shadow::scan(Flags& buffer) {
+// A frozen thread's probes may still be marking.
+[[gnu::no_sanitize_thread]] void Shadow::drain(Buffer& buffer) {
   const Plane& plane = *buffer.plane;
-  const Address first = std::exchange(buffer.slot->__first, 0) - plane.key;
-  std::array<Word, __opcount_slot_flags / 64> words;
+  const bool is_keyed = buffer.kind == Bits || plane.line != no_line;
+  const Address first = (std::exchange(buffer.slot->__first, 0) - (is_keyed ? plane.key : 0)) << plane.shift;
+  std::array<Word, words_in_slot> words;
   Word stored = 0, *next = words.data();
-  for (unsigned line = 0; line < words.size(); ++line) {
-    *next = bits_of(&buffer.flags[64 * line]);
-    stored |= Word{*next != 0} << line;
-    next += *next != 0;
+  const auto keep = [&](unsigned index, Word word) {
+    *next = word;
+    next += word != 0;
+    stored |= Word{word != 0} << index;
+  };
+  if (buffer.kind == Bits) {
+    Word* const bits = reinterpret_cast<Word*>(&buffer + 1);
+    for (unsigned index = 0; index < words_in_slot; ++index) keep(index, std::exchange(bits[index], 0));
+  } else {
+    __opcount_flag* const flags = reinterpret_cast<__opcount_flag*>(&buffer + 1);
+    for (unsigned index = 0; index < words_in_slot; ++index) keep(index, bits_of(flags + 64 * index));
+    for_each_bit(stored, [&](unsigned index) { std::memset(flags + 64 * index, 0, 64); });
   }
-  for_each_bit(stored, [&](unsigned line) { std::memset(&buffer.flags[64 * line], 0, 64); });
+  clear_[buffer.kind].push_back(&buffer);
   const PageView found{stored << (first % PageView::bytes >> plane.shift) / 64, words.data(), plane.shift};
   buffer.target.add(plane, first & -PageView::bytes, found);
+}
+
+void Shadow::drain_newest() {
+  drain(*used_.back());
+  used_.pop_back();
 }
 
 void Shadow::add_waiting() {
@@ -174,12 +192,12 @@ void Shadow::suspend() { (depth_ + 1) % depths == 0 ? flush_all() : add_waiting(
 
 void Shadow::flush() {
   add_waiting();
-  while (used_ != 0 && buffers_[used_ - 1]->target.bytes == target_.bytes) scan(*buffers_[--used_]);
+  while (!used_.empty() && used_.back()->target.bytes == target_.bytes) drain_newest();
 }
 
 void Shadow::flush_all() {
   add_waiting();
-  while (used_ != 0) scan(*buffers_[--used_]);
+  while (!used_.empty()) drain_newest();
 }
 
 }  // namespace opcount::runtime

@@ -1,12 +1,12 @@
-// One thread's shadow: a direct-mapped cache of the flags that its probes set. A slot holds 512 flags of one
-// plane, each for 1, 2, 4 or 8 bytes. Flags become bits of a footprint when their slot is wanted for others,
-// and at the end of their scope. Each depth sees the slots at another offset, so a scope finds none of its
-// parent's, and looks only at those that it has used.
+// One thread's shadow: a direct-mapped cache in front of its footprints. A slot marks 512 granules of one plane,
+// each of 1, 2, 4 or 8 bytes. A probe marks in flags, which take one store, and the runtime in bits, which take
+// an eighth of the cache. Marks go to their footprint when the slot is wanted for others, and at the end of their
+// scope. Each depth sees the slots at another offset, so a scope finds none of its parent's, and looks only at
+// those that it has used.
 #pragma once
 #include <memory>
 #include <vector>
 
-#include "opcount/flags.h"
 #include "shadow/planes.h"
 
 namespace opcount::runtime {
@@ -25,17 +25,22 @@ class Shadow {
 
   /// For a probe that missed: the flags that it is to set.
   __opcount_flag* miss(const Plane& plane, Range access);
+  void add(const Plane& plane, Range bytes);
   void add(const Plane& plane, StridedInterval elements);
-  /// The flags of these bytes, if all lie in one slot already. This needs no Busy, just as a probe does not.
-  static __opcount_flag* find(__opcount_slot* slots, Address key, unsigned shift, Address at, Address size);
+  /// False unless their bits all lie in one slot already. This needs no Busy, just as a probe does not.
+  static bool try_to_add(__opcount_slot* slots, Address key, unsigned shift, StridedInterval elements);
 
-  /// Before a scope begins inside the current one, whose flags may stay in their slots.
+  /// Before a scope begins inside the current one, whose marks may stay in their slots.
   void suspend();
   /// Of the current scope.
   void flush();
   void flush_all();
 
  private:
+  static constexpr Address granules = __opcount_slot_granules;
+  /// So many depths have offsets of their own. Bits see the slots further on, short of the next plane's offset.
+  static constexpr std::size_t depths = 16, slots_per_depth = 31, offset_of_bits = 512;
+
   struct Target {
     Footprint *bytes = nullptr, *lines = nullptr;
 
@@ -45,36 +50,44 @@ class Shadow {
       if (plane.line != no_line) lines->add(more..., plane.mode, plane.line);
     }
   };
-  struct Flags {
-    std::array<__opcount_flag, __opcount_slot_flags> flags;
+  enum Kind : unsigned { Flags, Bits };
+  /// Its marks follow it in memory.
+  struct alignas(16) Buffer {
+    Target target;
     const Plane* plane;
     __opcount_slot* slot;
-    Target target;
+    unsigned position;  ///< In `used_`.
     unsigned installed_at;
+    Kind kind;
   };
   struct Waiting {
     const Plane* plane;
     StridedInterval elements;
   };
 
-  /// Null if the bytes cannot have flags now.
-  __opcount_flag* flags_for(const Plane& plane, Range bytes);
-  Flags* buffer_for(__opcount_slot& slot, Address first);
-  void add_range(const Plane& plane, Range bytes);
-  template <unsigned Shift>
-  void add_rows(const Plane& plane, StridedInterval elements);
+  static __opcount_slot& slot_of(__opcount_slot* slots, Address granule) {
+    return slots[granule / granules % __opcount_shadow_slots];
+  }
+  static void set_bits(Word* words, Address first, Word bits);
+  static void set_rows(Word* words, Address first, Address width, Address step, std::uint64_t count);
+  /// The marks around a granule, whose slot it takes if need be. Null if it cannot have that now.
+  template <Kind kind>
+  std::byte* marks_for(const Plane& plane, Address granule);
+  bool install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first);
   void add_each(const Plane& plane, StridedInterval elements);
-  void scan(Flags& flags);
   void add_waiting();
+  void drain(Buffer& buffer);
+  void drain_newest();
 
   Target target_;
   std::size_t depth_ = 0;
-  std::unique_ptr<__opcount_slot[]> table_;
-  __opcount_slot* slots_ = nullptr;  ///< In the table.
-  std::vector<std::unique_ptr<Flags>> buffers_;  ///< The first `used_` are in slots; the others are clear.
-  std::size_t used_ = 0;
+  std::vector<__opcount_slot> table_;
+  std::vector<std::uint16_t> challengers_;  ///< By slot: a hash of the last that found it taken.
+  __opcount_slot* slots_ = nullptr;         ///< In the table.
+  Arena arena_;
+  std::vector<Buffer*> used_;                 ///< Those of inner scopes come last.
+  std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
   unsigned misses_ = 0, replaced_ = 0;
-  std::array<Address, 64> refused_{};  ///< Some of the latest that found their slot taken.
   /// The columns of a matrix come one after another, and are far cheaper to mark once they have made rows.
   std::vector<Waiting> waiting_;
 };
@@ -82,27 +95,31 @@ class Shadow {
 /// Flags that nobody reads, for a probe whose access has been dealt with.
 __opcount_flag* unused_flags();
 
-inline void set_flags(__opcount_flag* first, Address count) {
-  __opcount_set_flags(reinterpret_cast<Address>(first), 0, count);
+/// A buffer has a spare word at its end, so this need not ask whether they reach into the next.
+[[gnu::no_sanitize_thread]] inline void Shadow::set_bits(Word* words, Address first, Word bits) {
+  const Word low = bits << first % 64;
+  words[first / 64] |= low;
+  words[first / 64 + 1] |= std::rotl(bits, static_cast<int>(first % 64)) ^ low;
 }
 
-inline __opcount_flag* flag_in(const __opcount_slot& slot, Address keyed, unsigned shift) {
-  return reinterpret_cast<__opcount_flag*>(slot.__bias + (keyed >> shift));
+/// Of at most 64 bits each, and as many at a time as a word holds.
+inline void Shadow::set_rows(Word* words, Address first, Address width, Address step, std::uint64_t count) {
+  Word pattern = all_bits >> (64 - width);
+  Address last = first + step * (count - 1);
+  for (; count > 1 && step <= 32; count /= 2, last -= step, step *= 2) pattern |= pattern << step;
+  for (; first < last; first += step) set_bits(words, first, pattern);
+  set_bits(words, last, pattern);
 }
 
-inline __opcount_flag* Shadow::find(__opcount_slot* slots, Address key, unsigned shift, Address at, Address size) {
-  const Address keyed = at + key, count = std::rotr(size, static_cast<int>(shift));
-  const __opcount_slot& slot = slots[(keyed >> shift) / __opcount_slot_flags % __opcount_shadow_slots];
-  const Address first = std::rotr(keyed - slot.__first, static_cast<int>(shift));
-  return count <= __opcount_slot_flags && first <= __opcount_slot_flags - count ? flag_in(slot, keyed, shift) : nullptr;
-}
-
-/// Sets `count` rows of `width` flags, `step` apart.
-inline void set_rows(__opcount_flag* flags, Address width, Address step, std::uint64_t count) {
-  if (width == 1)
-    for (; count != 0; --count, flags += step) set_flags(flags, 1);
-  else
-    for (; count != 0; --count, flags += step) set_flags(flags, width);
+[[gnu::no_sanitize_thread]] inline bool Shadow::try_to_add(__opcount_slot* slots, Address key, unsigned shift, StridedInterval elements) {
+  const auto in_granules = [&](Address bytes) { return std::rotr(bytes, static_cast<int>(shift)); };
+  const Address granule = in_granules(elements.first) + key, width = in_granules(elements.size),
+                step = in_granules(elements.stride), steps = elements.count - 1;
+  const __opcount_slot& slot = slot_of(slots + offset_of_bits, granule);
+  const Address first = granule - slot.__first;
+  if (width - 1 >= 64 || (first | step | steps) >= granules || first + step * steps + width > granules) return false;
+  set_rows(reinterpret_cast<Word*>(slot.__marks), first, width, step, elements.count);
+  return true;
 }
 
 }  // namespace opcount::runtime

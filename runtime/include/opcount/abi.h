@@ -26,18 +26,14 @@ typedef _Bool __opcount_flag, __opcount_chunk_flag;
 typedef __opcount_u64 __opcount_counter;
 #endif
 
-/* A slot of a thread's shadow has a flag for each of 512 granules, from the keyed address `__first` on.
-   The flag of a granule is at `__bias` plus its number, which is its keyed address over its size. */
+/* A slot of a thread's shadow marks 512 granules of one plane, from the one with the number `__first` on. */
 struct __opcount_slot {
-  __opcount_address __first, __bias;
+  __opcount_address __first, __marks;
 };
-enum { __opcount_shadow_slots = 16384, __opcount_slot_flags = 512, __opcount_most_flags = 32 };
-/* The high part gives a plane addresses of its own, and the low part takes them to other slots. */
-#define __OPCOUNT_KEY(__plane, __shift)                  \
-  (((__opcount_address)(__plane) << 48) +                \
-   ((__opcount_address)(__plane) * 10125 % __opcount_shadow_slots * __opcount_slot_flags << (__shift)))
-/* The planes that have no line come first, by their mode from 1 to 4 and their shift. */
-#define __OPCOUNT_PLANE(__mode, __shift) (4 * (__mode) + (__shift) - 3)
+enum { __opcount_shadow_slots = 16384, __opcount_slot_granules = 512, __opcount_most_flags = 32 };
+/* A plane of a line adds its key to a granule's number. One with no line adds nothing, and sees the slots at an
+   offset that is its alone, so that it never finds another's. The mode is from 1 to 4. */
+#define __OPCOUNT_PLANE_OFFSET(__mode, __shift) ((4 * (__mode) + (__shift) - 3) * 7 % 17 * 1024)
 /* Null outside every rep. */
 extern __thread struct __opcount_slot* __opcount_shadow __attribute__((__tls_model__("initial-exec")));
 
@@ -47,9 +43,9 @@ struct __opcount_run {
   __opcount_counter __last, __trips, __sum, __stride, __size, __probe;
 };
 
-/* A probe is a site and the logarithm of its granule: `__shift * __sites + __site`. */
+/* A probe is a site and the logarithm of its granule: `4 * __site + __shift`. */
 struct __opcount_unit {
-  unsigned __version, __counters, __sites, __first_slot;
+  unsigned __version, __counters, __first_slot;
   const char* const* __table;   /* JSON text in pieces; both lists end with a null pointer. */
   const char* const* __notices; /* What the runtime reads even if the unit never runs. */
   void (*__locate)(void**, struct __opcount_run**); /* The calling thread's counters and runs. */
@@ -101,18 +97,17 @@ void __opcount_end_task(void) __OPCOUNT_CALL;
 unsigned __opcount_pause(void) __OPCOUNT_CALL;
 void __opcount_resume(unsigned) __OPCOUNT_CALL;
 
-/* For a probe that found no slot: the bias of the flags to set. It takes the probe, the access's address and
-   size, the bias that it read, and its granule's number. Declared const, so that loops keep their values in
-   registers. The two biases tie it to volatile accesses, so it can be neither moved, merged nor dropped. */
+/* For a probe that found no slot: the address of the flags to set. It takes the probe, the access's address and
+   size, and what it read from the slot. Declared const, so that loops keep their values in registers. The last
+   argument and the result tie it to volatile accesses, so it can be neither moved, merged nor dropped. */
 __opcount_address __opcount_miss(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
-                                 __opcount_address, __opcount_address) __OPCOUNT_CALL
+                                 __opcount_address) __OPCOUNT_CALL
 #ifndef OPCOUNT_BUILDING_RUNTIME
     __attribute__((__const__, __cold__))
 #endif
     ;
-/* Both need a shadow. Probe, its shift, address and size. */
-void __opcount_mark_range(struct __opcount_unit*, unsigned, unsigned, __opcount_address,
-                          __opcount_address) __OPCOUNT_CALL;
+/* Both need a shadow. Probe, address and size. */
+void __opcount_mark_range(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address) __OPCOUNT_CALL;
 /* Probe, first address, size, stride and count. */
 void __opcount_mark_rows(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, __opcount_address,
                          __opcount_u64) __OPCOUNT_CALL;

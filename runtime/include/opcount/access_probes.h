@@ -19,43 +19,41 @@
 
 /* The granule is the largest, up to 8 bytes, that divides `__multiple`. */
 #define __OPCOUNT_SHIFT(__multiple) ((unsigned)__builtin_ctzl((__multiple) | 8))
-#define __OPCOUNT_PROBE_OF(__site, __shift) ((__shift) * __OPCOUNT_SITES + (__site))
+#define __OPCOUNT_PROBE_OF(__site, __shift) (4 * (__site) + (__shift))
 
-/* Without footprints by line a site is just a mode, less 1, and its keys are constants. Otherwise the runtime
-   gives each its key when it first misses. */
+/* Without footprints by line a site is just a mode, less 1. Otherwise the runtime gives each its key when it
+   first misses. */
 #if __OPCOUNT_BY_LINE
-#define __OPCOUNT_KEY_OF(__probe, __shift) (*(const volatile __opcount_address*)&__opcount_keys[__probe])
+#define __OPCOUNT_KEY_OF(__probe) (*(const volatile __opcount_address*)&__opcount_keys[__probe])
+#define __OPCOUNT_OFFSET_OF(__probe) 0
 #else
-#define __OPCOUNT_KEY_OF(__probe, __shift) __OPCOUNT_KEY(__OPCOUNT_PLANE((__probe) % 4 + 1, __shift), __shift)
+#define __OPCOUNT_KEY_OF(__probe) 0
+#define __OPCOUNT_OFFSET_OF(__probe) __OPCOUNT_PLANE_OFFSET((__probe) / 4 + 1, (__probe) % 4)
 #endif
+
+#define __OPCOUNT_ROTATED(__word, __by) ((__word) >> (__by) | (__word) << (-(__by) & 63))
 
 /* Sets the flags of some bytes in the thread's shadow: a compare and a store, unless their slot is missing. */
 __OPCOUNT_INLINE void __opcount_mark(unsigned __probe, unsigned __shift, __opcount_address __at,
                                      __opcount_address __size) {
-  const volatile struct __opcount_slot* const __slots = __opcount_shadow;
-  const __opcount_address __granule = (__opcount_address)1 << __shift;
-  __opcount_address __keyed, __index, __first, __bias;
-  int __is_missing;
+  const struct __opcount_slot* const __slots = __opcount_shadow;
+  const __opcount_address __offset = __OPCOUNT_OFFSET_OF(__probe) * sizeof *__slots;
+  __opcount_address __flag, __index;
   if (!__slots || __size == 0) return;
   if (__size >> __shift > __opcount_most_flags) {
-    __opcount_mark_range(&__opcount_self, __probe, __shift, __at, __size);
+    __opcount_mark_range(&__opcount_self, __probe, __at, __size);
     return;
   }
-  __keyed = __at + __OPCOUNT_KEY_OF(__probe, __shift);
-  __index = (__keyed >> __shift) / __opcount_slot_flags % __opcount_shadow_slots;
-  /* No slot begins there if the bytes are misaligned, or reach into the next. */
-  __first = (__keyed + __size - __granule) & ~((__opcount_slot_flags - 1) * __granule);
-#if defined(__OPCOUNT_GCC_ON_X86) && defined(__GCC_ASM_FLAG_OUTPUTS__)
-  /* GCC folds nothing into a volatile load, which would make a probe a quarter longer. */
-  __asm__ __volatile__("mov {8(%2,%3), %0|%0, [%2+%3+8]}; cmp {(%2,%3), %4|%4, [%2+%3]}"
-                       : "=&r"(__bias), "=@ccne"(__is_missing)
-                       : "r"(__slots), "r"(__index * sizeof *__slots), "r"(__first));
-#else
-  __bias = __slots[__index].__bias;
-  __is_missing = __slots[__index].__first != __first;
-#endif
-  if (__builtin_expect(__is_missing, 0)) __bias = __opcount_miss(&__opcount_self, __probe, __at, __size, __bias, __keyed >> __shift);
-  __opcount_set_flags(__bias, __keyed >> __shift, __size >> __shift);
+  /* The low bits of a misaligned address go to the top, where no slot's granules have any. */
+  __flag = __OPCOUNT_ROTATED(__at, __shift) + __OPCOUNT_KEY_OF(__probe);
+  /* In bytes. A rotation needs no copy of its operand. */
+  __index = __OPCOUNT_ROTATED(__flag, __builtin_ctz(__opcount_slot_granules / sizeof *__slots)) & (__opcount_shadow_slots - 1) * sizeof *__slots;
+  __OPCOUNT_WITH_SLOT(__flag, -=, "sub", __slots, __index, __offset);
+  if (__builtin_expect(__flag <= __opcount_slot_granules - (__size >> __shift), 1))
+    __OPCOUNT_WITH_SLOT(__flag, +=, "add", __slots, __index, __offset + sizeof __slots->__first);
+  else
+    __flag = __opcount_miss(&__opcount_self, __probe, __at, __size, __flag);
+  __opcount_set_flags(__flag, __size >> __shift);
 }
 
 __OPCOUNT_INLINE_IF_FAST void* __opcount_pass(unsigned __site, __opcount_address __offset,
@@ -157,7 +155,7 @@ __OPCOUNT_INLINE __opcount_alias<__T>* __opcount_alias_of_record(__T& __object) 
 
 __OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SIZE_TYPE__ __size) {
   if (__site == __opcount_none || __size == 0) return;
-  if (__opcount_shadow) __opcount_mark_range(&__opcount_self, __OPCOUNT_PROBE_OF(__site, 0), 0, (__opcount_address)__start, __size);
+  if (__opcount_shadow) __opcount_mark_range(&__opcount_self, __OPCOUNT_PROBE_OF(__site, 0), (__opcount_address)__start, __size);
   __opcount_trace(__site, (__opcount_address)__start, __size);
 }
 

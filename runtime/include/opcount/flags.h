@@ -1,20 +1,28 @@
-/* Setting a row of flags in few stores, as both the probes and the runtime do. Not for use by hand. */
-#ifndef OPCOUNT_FLAGS_H
-#define OPCOUNT_FLAGS_H
+/* Part of probes.h: how a probe reads its slot and sets its flags, so that the compiler neither drops nor
+   reorders any of it. */
 #pragma GCC system_header
 
-#include "abi.h"
+#define __OPCOUNT_WORD_AT(__address) (*(const volatile __opcount_address*)(__address))
 
 #if defined(__x86_64__) && !defined(__ILP32__) && !defined(__clang__) && !defined(__NVCOMPILER)
-/* GCC moves no counter's store out of a loop past a volatile one, so it does not get to see these. */
-#define __OPCOUNT_GCC_ON_X86
-#define __OPCOUNT_SET(__type, __offset, __att, __intel)                             \
-  __asm__ __volatile__("mov{" __att " %2, (%0,%1)| " __intel " PTR [%0+%1], %2}" : : "r"(__base), "r"(__offset), "er"(__OPCOUNT_ONES(__type)))
+/* GCC folds nothing into a volatile load, and moves no counter's store out of a loop past a volatile one. So it
+   does not get to see these as accesses. */
+#define __OPCOUNT_WITH_SLOT(__value, __operator, __instruction, __slots, __index, __offset) \
+  do { \
+  if (__builtin_constant_p(__offset)) \
+  __asm__ __volatile__(__instruction " {%c3(%1,%2), %0|%0, [%1+%2+%c3]}" : "+r"(__value) : "r"(__slots), "r"(__index), "i"(__offset) : "cc"); \
+  else \
+  __value __operator __OPCOUNT_WORD_AT((const char*)__slots + __index + __offset); \
+  } while (0)
+#define __OPCOUNT_SET(__type, __at, __att, __intel) \
+  __asm__ __volatile__("mov{" __att " %1, %a0| " __intel " PTR %a0, %1}" : : "p"(__at), "er"(__OPCOUNT_ONES(__type)))
 #else
-#define __OPCOUNT_SET(__type, __offset, __att, __intel)                                    \
+#define __OPCOUNT_WITH_SLOT(__value, __operator, __instruction, __slots, __index, __offset) \
+  __value __operator __OPCOUNT_WORD_AT((const char*)__slots + __index + __offset)
+#define __OPCOUNT_SET(__type, __at, __att, __intel)                                    \
   do {                                                                                    \
     typedef volatile struct __attribute__((__packed__)) { __type __all; } __row;          \
-    ((__row*)(__base + (__offset)))->__all = __OPCOUNT_ONES(__type);                                  \
+    ((__row*)(__at))->__all = __OPCOUNT_ONES(__type);                                  \
   } while (0)
 #endif
 #define __OPCOUNT_ONES(__type) ((__type)(~(__opcount_u64)0 / 255 >> (64 - 8 * sizeof(__type))))
@@ -23,17 +31,10 @@
 #define __OPCOUNT_SET_ENDS(__type, ...)                                                              \
   do {                                                                                               \
     __OPCOUNT_SET(__type, __first, __VA_ARGS__);                                                     \
-    if (!__builtin_constant_p(__count) || __count > sizeof(__type))                                  \
-      __OPCOUNT_SET(__type, __first + __count - sizeof(__type), __VA_ARGS__);                        \
+    if (__count > sizeof(__type)) __OPCOUNT_SET(__type, __first + __count - sizeof(__type), __VA_ARGS__);                        \
   } while (0)
 
-/* The first flag is at the sum of the first two. */
-#ifdef __cplusplus
-static inline __attribute__((__always_inline__, __artificial__, __unused__))
-#else
-extern __inline__ __attribute__((__always_inline__, __artificial__, __gnu_inline__))
-#endif
-void __opcount_set_flags(__opcount_address __base, __opcount_address __first, __opcount_address __count) {
+__OPCOUNT_INLINE void __opcount_set_flags(__opcount_address __first, __opcount_address __count) {
   for (; __count > 16; __count -= 8, __first += 8) __OPCOUNT_SET(__opcount_u64, __first, "q", "QWORD");
   if (__count >= 8)
     __OPCOUNT_SET_ENDS(__opcount_u64, "q", "QWORD");
@@ -44,5 +45,3 @@ void __opcount_set_flags(__opcount_address __base, __opcount_address __first, __
   else
     __OPCOUNT_SET(__opcount_flag, __first, "b", "BYTE");
 }
-
-#endif

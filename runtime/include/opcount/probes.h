@@ -57,7 +57,7 @@ static int __opcount_omp_team_size(void) __attribute__((__weakref__("omp_get_num
 
 __OPCOUNT_OWN struct __opcount_unit __opcount_self = {
     __opcount_abi_version,   __OPCOUNT_COUNTERS,
-    __OPCOUNT_SITES,         __OPCOUNT_FIRST_SLOT,
+    __OPCOUNT_FIRST_SLOT,
     __opcount_table,         __opcount_notices,
     __opcount_locate,        __opcount_omp_level,
     __opcount_omp_team_size, 0,

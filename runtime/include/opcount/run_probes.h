@@ -71,7 +71,7 @@ __OPCOUNT_PROBE __T&& __opcount_cover(struct __opcount_run* __run, unsigned __si
    compiler knows those parts as constants. */
 
 __OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* __run) {
-  const unsigned __probe = (unsigned)__run->__probe, __shift = __probe / (__OPCOUNT_SITES + !__OPCOUNT_SITES);
+  const unsigned __probe = (unsigned)__run->__probe, __shift = __probe % 4;
   const __opcount_address __size = __run->__size, __stride = __run->__stride,
                           __step = (long)__stride < 0 ? -__stride : __stride,
                           __span = __step * (__run->__trips - 1),
@@ -82,12 +82,12 @@ __OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* 
     const struct __opcount_run __copy = {__run->__last,   __run->__trips, __run->__sum,
                                          __run->__stride, __run->__size,  __run->__probe};
     __opcount_mark_run(&__opcount_self, &__copy);
-  } else if (__step > __size) {
+  } else if (__step > __size && __span != 0) {
     __opcount_mark_rows(&__opcount_self, __probe, __first, __size, __step, __run->__trips);
   } else if (__builtin_constant_p(__span + __size + __probe) && (__span & ((1u << __shift) - 1)) == 0) {
     __opcount_mark(__probe, __shift, __first, __span + __size);
   } else {
-    __opcount_mark_range(&__opcount_self, __probe, __shift, __first, __span + __size);
+    __opcount_mark_range(&__opcount_self, __probe, __first, __span + __size);
   }
   return 0;
 }
