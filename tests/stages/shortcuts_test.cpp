@@ -112,6 +112,14 @@ TEST(ShortBodies, CountAChoiceAtItsTestButNotTheArmsOfASwitch) {
   EXPECT_THAT(loop("switch (a[i]) { case 0: n += 1; break; case 1: n *= 2; }"), Not(HasSubstr("__opcount_loop_branch")));
 }
 
+TEST(ShortBodies, OfATeamAreSummedInPrivateVariablesUnlessAnotherPragmaMayBeTaken) {
+  const auto loop = [](const std::string& pragma) {
+    return text_of(Input("void f(int* a, int n) {\n" + pragma + "\nfor (int i = 0; i < n; ++i) if (a[i] < 0) a[i] = 0; }").with_flags({"-fopenmp"}));
+  };
+  EXPECT_THAT(loop("#ifdef _OPENMP\n#pragma omp parallel for // all\n#endif"), HasSubstr("for private(__opcount_sum_"));
+  EXPECT_THAT(loop("#ifdef __clang__\n#pragma omp parallel for\n#else\n#pragma omp parallel for simd\n#endif"), Not(HasSubstr("__opcount_sum_")));
+}
+
 TEST(ClosedKernels, AreThoseThatCallOnlyTheirOwnUnit) {
   const auto kernel = [](const std::string& callee) {
     return text_of(at(Options::Level::Ops, callee + "\n// opcount: kernel k\nint k(int a) { return g(a); }"));

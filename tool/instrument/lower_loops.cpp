@@ -57,6 +57,7 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   // A `continue` in the initialiser belongs to the loop outside.
   if (!loop.is_canonical) parts(node, flow, before);
   function_.loops.push_back({&loop});
+  if (loop.counts_in_locals) function_.loops.back().sums.emplace();
   std::string replay;
   if (loop.is_canonical) {
     bool must_replay = false;
@@ -64,11 +65,9 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
     if (must_replay)
       replay = (node.once_per_team ? "if (" + call(Probe::LeadsTeam) + ") { " : "{ ") + offer_in_trip() + headers + "} ";
   } else {
-    if (loop.counts_in_locals) function_.loop_sums.emplace();
     serial_loop(node, flow, index, edit);
-    before += std::exchange(function_.loop_sums, std::nullopt).value_or("");
   }
-  before += runs_before_loop(index) + replay;
+  before += function_.loops.back().sums.value_or("") + runs_before_loop(index) + replay;
   if (is_announced || table_.loop(index).team_runs != 0)
     before.insert(0, call_statement(is_by_team(loop.role) ? Probe::TeamLoop : Probe::Loop, {index}));
   function_.loops.pop_back();

@@ -82,14 +82,22 @@ std::string Lowering::step_of(const Node& node, unsigned counter) {
 /// The opening probes of a short body, whose own counter is `own`, if any.
 std::string Lowering::declare_branches(const Node& node, unsigned own) {
   const ShortBody body = *std::exchange(function_.short_body, std::nullopt);
-  const std::string probes = body.declarations(function_.loop_sums.has_value());
-  if (function_.loop_sums) {
-    function_.loop_sums = body.sums(own);
-    return probes + call_statement(Probe::LoopBody, {own});
+  const ProbeArgument steps = node.starts_thread ? name_of(Probe::Entered) : "1";
+  OpenLoop* const open = function_.loops.empty() ? nullptr : &function_.loops.back();
+  if (open && open->sums && !open->loop->is_canonical) {
+    open->sums = body.sums(own);
+    return body.declarations(Probe::LoopBranch) + call_statement(Probe::LoopBody, {own, steps});
   }
+  if (open && open->sums && !body.empty()) {
+    std::string clause;
+    std::tie(*open->sums, clause) = body.team_sums(own);
+    probes_.insertions.push_back({open->loop->where.file, open->loop->clause_offset, clause});
+    return body.declarations(Probe::TeamBranch) + call_statement(Probe::LoopBody, {own, steps});
+  }
+  const std::string probes = body.declarations(Probe::Branch);
   if (own == none) return probes;
   if (body.empty()) return step_of(node, own) + "; ";
-  return probes + call_statement(Probe::Body, {own, node.starts_thread ? name_of(Probe::Entered) : "1"});
+  return probes + call_statement(Probe::Body, {own, steps});
 }
 
 Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::string& first_probes) {

@@ -56,6 +56,7 @@ class Lowering {
     /// A `continue` stands for the header too, so one in a kernel counts only once that has ended.
     unsigned continues_of_kernels = none;
 
+    std::optional<std::string> sums = {};  ///< Their declarations, if it counts in variables.
     std::string own_runs = {};  ///< Their declarations.
     unsigned team_runs = 0;
   };
@@ -68,7 +69,6 @@ class Lowering {
     std::vector<unsigned> outermost_loops = {};
     unsigned closed_kernel = none;
     std::optional<ShortBody> short_body = {};
-    std::optional<std::string> loop_sums = {};  ///< Their declarations, if the innermost loop keeps some.
     std::string element_declaration = {};       ///< Moved from a range-for's header into its body.
     std::string task_probe = {};
     bool has_passed_arrays = false, has_sites = false;

@@ -26,9 +26,9 @@ unsigned ShortBody::counter_of(const Node& arm) const {
   return found == tested_arms_.end() ? none : found->second;
 }
 
-std::string ShortBody::declarations(bool is_summed_by_loop) const {
+std::string ShortBody::declarations(Probe kind) const {
   std::string text;
-  for (const Counter& each : counters_) text += each.declaration(is_summed_by_loop ? Probe::LoopBranch : Probe::Branch);
+  for (const Counter& each : counters_) text += each.declaration(kind);
   return text;
 }
 
@@ -36,6 +36,15 @@ std::string ShortBody::sums(unsigned own) const {
   std::string text;
   for (const Counter& each : counters_) text += each.declaration(Probe::LoopSum, Probe::SummedArm);
   return text + Counter{own, false}.declaration(Probe::LoopSum);
+}
+
+std::pair<std::string, std::string> ShortBody::team_sums(unsigned own) const {
+  std::string text = call_statement(Probe::TeamSum, {own}), names = own_variable("sum", own);
+  for (const Counter& each : counters_) {
+    text += call_statement(Probe::TeamSum, {each.number});
+    names += ", " + own_variable("sum", each.number);
+  }
+  return {text, " private(" + names + ")"};
 }
 
 }  // namespace opcount

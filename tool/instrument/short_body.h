@@ -29,9 +29,11 @@ class ShortBody {
   unsigned counter_of(const Node& arm) const;
 
   /// The body's opening probes, but for its own counter's.
-  std::string declarations(bool is_summed_by_loop) const;
+  std::string declarations(Probe kind) const;
   /// What goes before the loop that sums them, and the body's own.
   std::string sums(unsigned own) const;
+  /// The same for a loop of a team, and the clause that gives each thread its own.
+  std::pair<std::string, std::string> team_sums(unsigned own) const;
   bool empty() const { return counters_.empty(); }
 
   unsigned open_arms = 0;  ///< Around the node that is being lowered.

@@ -141,6 +141,7 @@ struct Loop {
   // OpenMP allows no probe in a header, so a copy of it runs before the loop where that is needed.
   bool is_canonical = false;
   bool collapses_next = false;
+  unsigned clause_offset = none;  ///< Where its pragma can take a `private` clause, in the pragma's file.
   bool can_be_replayed = false;
   std::set<TokenRange> counting_operands;  ///< Of the header: they call code that counts.
 };

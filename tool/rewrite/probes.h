@@ -12,7 +12,7 @@ namespace opcount {
 #define OPCOUNT_PROBES(X)                                                                                   \
   /* Counters */ X(Hit) X(Enter) X(Entered) X(LeadsTeam) X(KeepScalar) X(NoConstant) X(Unseen) X(Yield)     \
   /* Short bodies */ X(Branch) X(Body) X(Taken) X(Test) X(Arm) X(NoArm)                                     \
-  X(LoopSum) X(LoopBranch) X(LoopBody) X(SummedArm)                                                         \
+  X(LoopSum) X(LoopBranch) X(LoopBody) X(SummedArm) X(TeamSum) X(TeamBranch)                                                         \
   /* Scopes */ X(Kernel) X(KernelEnd) X(ClosedKernel) X(Watch) X(Global) X(Loop) X(TeamLoop) X(Setjmp)      \
   X(Spawner) X(TaskLoop) X(Task) X(TracedLoop) X(TracedTrip)                                                \
   /* Accesses */ X(Touch) X(TouchAsIs) X(Part) X(PartAsIs) X(Through) X(ThroughAsIs) X(Aliased)             \

@@ -57,27 +57,45 @@ __OPCOUNT_PROBE int __opcount_tested(__opcount_u64* __first, int __its_outcome, 
   __opcount_tested(__first, __its_outcome, __second, (__VA_ARGS__) ? 1 : 0)
 
 /* An innermost loop sums them in variables too, which stay in registers whatever its stores may alias. */
-#ifdef __OPTIMIZE__
 struct __opcount_summand {
   __opcount_u64 *__sum, __steps;
+  const __opcount_u64* __less;
 };
 __OPCOUNT_INLINE int __opcount_sum_up(const struct __opcount_summand* __summand) {
-  *__summand->__sum += __summand->__steps;
+  *__summand->__sum += __summand->__steps - (__summand->__less ? *__summand->__less : 0);
   return 0;
 }
 __OPCOUNT_PROBE int __opcount_add_summand(struct __opcount_summand* __summand) {
   return __OPCOUNT_AT_RUN_TIME(__opcount_sum_up(__summand));
 }
 #define __opcount_summed_arm(__n) &__opcount_sum_##__n.__steps
+
+#ifdef __OPTIMIZE__
+#define __OPCOUNT_SUMMAND(__n, ...) \
+  struct __opcount_summand __opcount_tally_##__n __attribute__(( \
+      __cleanup__(__opcount_add_summand), __unused__)) = {__opcount_summed_arm(__n), __VA_ARGS__}
 #define __opcount_loop_sum(__n, __is_in_branch, __less)                                            \
   __opcount_u64 __opcount_zero_##__n __attribute__((__unused__)) = __OPCOUNT_ZERO(__is_in_branch); \
   __OPCOUNT_TALLY(__opcount_sum_##__n, __n, 0, __less)
-#define __opcount_loop_branch(__n, __is_in_branch, __less)       \
-  struct __opcount_summand __opcount_tally_##__n __attribute__(( \
-      __cleanup__(__opcount_add_summand), __unused__)) = {__opcount_summed_arm(__n), __opcount_zero_##__n}
-#define __opcount_loop_body(__n) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_by(__opcount_summed_arm(__n), 1))
+#define __opcount_loop_branch(__n, __is_in_branch, __less) __OPCOUNT_SUMMAND(__n, __opcount_zero_##__n, __opcount_no_arm)
+#define __opcount_team_branch(__n, __is_in_branch, __less) __OPCOUNT_SUMMAND(__n, __OPCOUNT_ZERO(__is_in_branch), __less)
+#define __opcount_loop_body(__n, __steps) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_by(__opcount_summed_arm(__n), __steps))
 #else
 #define __opcount_loop_sum(...) (void)0
 #define __opcount_loop_branch __opcount_branch
-#define __opcount_loop_body __opcount_hit
+#define __opcount_team_branch __opcount_branch
+#define __opcount_loop_body(__n, __steps) (void)__OPCOUNT_AT_RUN_TIME(__opcount_add(__n, __steps))
+#endif
+
+#ifdef __cplusplus
+/* Each thread of a team has a private one. */
+namespace {
+template <unsigned __N>
+struct __opcount_private_sum {
+  __attribute__((__always_inline__)) __opcount_private_sum() {}
+  __attribute__((__always_inline__)) ~__opcount_private_sum() { __opcount_add(__N, __steps); }
+  __opcount_u64 __steps = 0;
+};
+}  // namespace
+#define __opcount_team_sum(__n) __opcount_private_sum<__n> __opcount_sum_##__n
 #endif

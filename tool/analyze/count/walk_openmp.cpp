@@ -1,4 +1,5 @@
 #include "analyze/count/walker.h"
+#include "llvm/Support/Regex.h"
 
 namespace opcount {
 
@@ -57,6 +58,24 @@ bool Walker::tie(const OMPUntiedClause& clause) {
   plan_.insertions.insert({file, follows_comma ? unsigned(before.size() - 1) : begin, " /*"});
   plan_.insertions.insert({file, precedes_comma ? unsigned(text.size() - after.size() + 1) : end, "*/ "});
   return true;
+}
+
+/// Only in C++ can a thread's private variable do something as it ends.
+unsigned Walker::clause_offset_of(const OMPLoopBasedDirective& directive, TokenRange header) const {
+  const unsigned first = scope_->node.range.first;
+  if (!unit_.source.is_cxx || !isa<OMPForDirective, OMPParallelForDirective>(directive) || !header ||
+      directive.hasClausesOfKind<OMPOrderClause>())
+    return none;
+  const Token &before = unit_.source.tokens[first - 1], &pragma = unit_.source.tokens[first],
+              &last = unit_.source.tokens[header.last];
+  const SourceFile& file = unit_.source.files[pragma.where.file];
+  // The user's compiler may take another pragma, which would leave the variables shared.
+  if (pragma.from_macro || before.where.file != pragma.where.file || last.where.file != pragma.where.file ||
+      llvm::any_of(file.directives_between(before.end, last.end), [](const Directive& each) { return each.leads_to_skipped; }))
+    return none;
+  static const llvm::Regex name("^(#[ \t]*pragma[ \t]+omp[ \t]+(parallel[ \t]+)?for)[ \t\r\n]");
+  llvm::SmallVector<StringRef> matches;
+  return name.match(file.text.substr(pragma.begin, pragma.end - pragma.begin), &matches) ? pragma.begin + matches[1].size() : none;
 }
 
 void Walker::note_reduced_arrays(const OMPExecutableDirective& directive) {

@@ -101,6 +101,7 @@ class Walker {
   void header_part(const clang::Stmt* part, Entry entry);
   void hidden_header(const clang::CXXForRangeStmt& loop);
   void canonical_header(Loop& info, const clang::Stmt& loop);
+  unsigned clause_offset_of(const clang::OMPLoopBasedDirective& directive, TokenRange header) const;
   void note_shortcuts(Loop& info, const clang::Stmt& loop);
 
   // walk_openmp.cpp
