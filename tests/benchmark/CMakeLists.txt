@@ -1,6 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 
 # Timings depend on the machine, so ctest never runs this.
-add_executable(overhead overhead.cpp)
+add_executable(overhead overhead.cpp side_by_side.cpp)
 target_link_libraries(overhead PRIVATE opcount_test_support CLI11::CLI11)
 add_dependencies(overhead count-instrument)

@@ -1,4 +1,4 @@
-// What counting costs: each kernel's time at each level, and under gcov and cachegrind, as a ratio to its
+// What counting costs: each program's time at each level, and under gcov and cachegrind, as a ratio to its
 // plain build. Peak memory comes from GNU time, because a child started from here would inherit this
 // process's peak.
 #include <CLI/CLI.hpp>
@@ -6,10 +6,10 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
-#include <limits>
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "tests/benchmark/side_by_side.h"
 #include "tests/support/workspace.h"
 
 namespace opcount::test {
@@ -30,28 +30,29 @@ struct Options {
                                    {"g++", "-O2", true}};
   bool with_cachegrind = true;
   double scale = 1;
-  int runs = 5;
+  int runs = 3;
   std::vector<std::string> samples;
 };
 
-enum Build { Plain, Gcov, Ops, Memory };
-constexpr std::array builds = {Plain, Gcov, Ops, Memory};
-constexpr std::array build_names = {"plain", "gcov", "ops", "memory"};
+enum Build { Plain, Ops, Bytes, Memory, Gcov };
+constexpr std::array builds = {Plain, Ops, Bytes, Memory, Gcov};
+constexpr std::array build_names = {"plain", "ops", "bytes", "memory", "gcov"};
 constexpr double mebibyte = 1 << 20;
 
 struct Measurement {
   std::string sample;
-  std::array<double, builds.size()> seconds{};
-  double cachegrind = 0;  ///< As a ratio; 0 if it was not run.
+  double plain_seconds = 0;
+  std::array<double, builds.size()> ratios{};  ///< The plain build's against itself shows the noise.
+  double cachegrind = 0;                       ///< 0 if it was not run.
   double extra_bytes = 0;
   double touched_bytes = 0;
-
-  double ratio(Build build) const { return seconds[build] / seconds[Plain]; }
 };
 
-std::map<std::string, fs::path> find_samples() {
-  std::map<std::string, fs::path> samples;
-  for (const char* folder : {"samples", "tests/benchmark/kernels"})
+using Samples = std::map<std::string, fs::path>;
+
+Samples samples_in(std::initializer_list<const char*> folders) {
+  Samples samples;
+  for (const char* folder : folders)
     for (const fs::path& source : fs::directory_iterator(fs::path(OPCOUNT_SOURCE_DIR) / folder))
       if (source.extension() == ".c" || source.extension() == ".cpp") samples[source.stem()] = source;
   return samples;
@@ -75,7 +76,7 @@ void compile(const Workspace& workspace, const fs::path& source, Build build, co
   if (setting.is_shared) flags += " -fPIC";
   std::string inputs = shell_word(source);
   if (build == Gcov) inputs += " --coverage";
-  if (build == Ops || build == Memory) {
+  if (build != Plain && build != Gcov) {
     const fs::path folder = name + "-source";
     workspace.must("count-instrument --level=" + name + " " + inputs + " -o " + shell_word(folder) + " -- " +
                    flags);
@@ -98,16 +99,6 @@ std::string scaled_arguments(const Workspace& workspace, double scale) {
   return whole(std::stod(size[1]) * scale) + " " + whole(std::stod(size[2]) / scale);
 }
 
-double seconds_of(const Workspace& workspace, const std::string& command, const std::string& plain_output) {
-  const std::string output =
-      workspace.must("LC_ALL=C TIMEFORMAT=%R; { time " + command + " 2>&3; } 3>&2 2>seconds");
-  if (output != plain_output) {
-    throw std::runtime_error(command + " printed\n" + output + "but the plain build printed\n" +
-                             plain_output);
-  }
-  return std::stod(workspace.read("seconds"));
-}
-
 double peak_bytes_of(const Workspace& workspace, const std::string& command) {
   workspace.must("env time --format=%M --output=kibibytes " + command);
   return 1024 * std::stod(workspace.read("kibibytes"));
@@ -119,15 +110,13 @@ double touched_per_rep(const std::string& counts_json) {
 }
 
 /// On a tenth of the reps, less the start-up that one rep shows, since it is so slow.
-double cachegrind_ratio(const Workspace& workspace, const std::string& arguments, double plain_seconds) {
+double cachegrind_ratio(const Workspace& workspace, const std::string& arguments) {
   const std::string elements = arguments.substr(0, arguments.find(' '));
   const long reps = std::stol(arguments.substr(elements.size())), few = std::max(2L, reps / 10);
-  const auto seconds = [&](long count) {
-    const std::string command = "./plain " + elements + " " + std::to_string(count);
-    return seconds_of(workspace, "valgrind -q --tool=cachegrind --cache-sim=yes " + command,
-                      workspace.must(command));
+  const auto times = [&](long count) {
+    return side_by_side("./plain " + arguments, "valgrind -q --tool=cachegrind --cache-sim=yes --log-file=log ./plain " + elements + " " + std::to_string(count), 1, workspace.path());
   };
-  return (seconds(few) - seconds(1)) / (few - 1) * reps / plain_seconds;
+  return (times(few).ratio() - times(1).ratio()) / (few - 1) * reps;
 }
 
 Measurement measure(const fs::path& source, const Setting& setting, const Options& options) {
@@ -138,17 +127,16 @@ Measurement measure(const fs::path& source, const Setting& setting, const Option
   const std::string plain_output = workspace.must(command(Plain));
 
   Measurement measurement{source.stem()};
-  measurement.seconds.fill(std::numeric_limits<double>::infinity());
-  // Interleaving spreads a slow spell of the machine over all builds; the minimum then discards it.
-  for (int run = 0; run < options.runs; ++run) {
-    for (const Build build : builds) {
-      double& best = measurement.seconds[build];
-      best = std::min(best, seconds_of(workspace, command(build), plain_output));
-    }
+  for (const Build build : builds) {
+    if (const std::string output = workspace.must(command(build)); output != plain_output)
+      throw std::runtime_error(command(build) + " printed\n" + output + "but the plain build printed\n" + plain_output);
+    const PairOfTimes times = side_by_side(command(Plain), command(build), options.runs, workspace.path());
+    measurement.ratios[build] = times.ratio();
+    measurement.plain_seconds = times.first;
   }
   // Valgrind does not know all of a recent processor's instructions.
   if (options.with_cachegrind && setting.flags.find("-march") == std::string::npos)
-    measurement.cachegrind = cachegrind_ratio(workspace, arguments, measurement.seconds[Plain]);
+    measurement.cachegrind = cachegrind_ratio(workspace, arguments);
   const double plain_bytes = peak_bytes_of(workspace, command(Plain));
   measurement.extra_bytes = peak_bytes_of(workspace, command(Memory)) - plain_bytes;
   measurement.touched_bytes = touched_per_rep(workspace.read("counts.json"));
@@ -157,28 +145,32 @@ Measurement measure(const fs::path& source, const Setting& setting, const Option
 
 double geometric_mean(const std::vector<Measurement>& measurements, Build build) {
   double logarithms = 0;
-  for (const Measurement& measurement : measurements) logarithms += std::log(measurement.ratio(build));
+  for (const Measurement& measurement : measurements) logarithms += std::log(measurement.ratios[build]);
   return std::exp(logarithms / measurements.size());
 }
 
 void print_table(const std::vector<Measurement>& rows, const Setting& setting, const Options& options) {
-  std::printf("`%s %s`%s, scale %g, best of %d runs\n\n", setting.cxx.c_str(), setting.flags.c_str(),
-              setting.is_shared ? " in a shared library" : "", options.scale, options.runs);
-  std::puts("| kernel | plain, s | `ops` | `memory` | gcov | cachegrind | extra MiB | MiB touched |");
-  std::puts("|---|--:|--:|--:|--:|--:|--:|--:|");
+  std::printf("`%s %s`%s, scale %g\n\n", setting.cxx.c_str(), setting.flags.c_str(),
+              setting.is_shared ? " in a shared library" : "", options.scale);
+  std::puts("| program | plain, s | plain again | `ops` | `bytes` | `memory` | gcov | cachegrind | extra MiB | MiB touched |");
+  std::puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
   for (const Measurement& row : rows) {
-    std::printf("| %s | %.3f | %.2f | %.2f | %.2f | %s | %.1f | %.1f |\n", row.sample.c_str(),
-                row.seconds[Plain], row.ratio(Ops), row.ratio(Memory), row.ratio(Gcov),
-                row.cachegrind == 0 ? "" : std::to_string(std::lround(row.cachegrind)).c_str(),
+    std::printf("| %s | %.3f |", row.sample.c_str(), row.plain_seconds);
+    for (const double ratio : row.ratios) std::printf(" %.2f |", ratio);
+    std::printf(" %s | %.1f | %.1f |\n", row.cachegrind == 0 ? "" : std::to_string(std::lround(row.cachegrind)).c_str(),
                 row.extra_bytes / mebibyte, row.touched_bytes / mebibyte);
   }
-  std::printf("| geometric mean | | %.2f | %.2f | %.2f | | | |\n\n", geometric_mean(rows, Ops),
-              geometric_mean(rows, Memory), geometric_mean(rows, Gcov));
+  std::printf("| geometric mean | |");
+  for (const Build build : builds) std::printf(" %.2f |", geometric_mean(rows, build));
+  std::puts(" | | |\n");
   std::fflush(stdout);
 }
 
 int run(int argc, char** argv) {
-  const std::map<std::string, fs::path> samples = find_samples();
+  const Samples kernels = samples_in({"samples", "tests/benchmark/kernels"}), shapes = samples_in({"tests/benchmark/shapes"});
+  Samples samples = kernels;
+  samples.insert(shapes.begin(), shapes.end());
+  std::vector<std::string> pair;
   Options options;
   Setting chosen{"g++", "-O2"};
   CLI::App app(
@@ -191,17 +183,25 @@ int run(int argc, char** argv) {
   app.add_option("--scale", options.scale, "Multiplies elements and divides reps")
       ->check(CLI::PositiveNumber);
   app.add_option("--runs", options.runs, "Timed runs of each build")->check(CLI::PositiveNumber);
+  app.add_option("--pair", pair, "Only time two commands, such as two builds of an application")->expected(2);
   app.add_option("SAMPLE", options.samples, "Only these samples")->check(CLI::IsMember(samples));
   CLI11_PARSE(app, argc, argv);
 
+  if (!pair.empty()) {
+    const PairOfTimes times = side_by_side(pair[0], pair[1], options.runs, fs::current_path());
+    std::printf("%.3f s and %.3f s: %.2f x\n", times.first, times.second, times.ratio());
+    return 0;
+  }
   if (app.count("--cxx") + app.count("--flags") + app.count("--shared") > 0) options.settings = {chosen};
 
   for (const Setting& setting : options.settings) {
-    std::vector<Measurement> measurements;
-    for (const auto& [name, source] : samples)
-      if (options.samples.empty() || std::ranges::count(options.samples, name) != 0)
-        measurements.push_back(measure(source, setting, options));
-    print_table(measurements, setting, options);
+    for (const Samples* group : {&kernels, &shapes}) {
+      std::vector<Measurement> measurements;
+      for (const auto& [name, source] : *group)
+        if (options.samples.empty() || std::ranges::count(options.samples, name) != 0)
+          measurements.push_back(measure(source, setting, options));
+      if (!measurements.empty()) print_table(measurements, setting, options);
+    }
   }
   return 0;
 }
