@@ -14,9 +14,12 @@ void change_shadow(Change change) {
   change(own_tree->shadow);
 }
 
-[[gnu::noinline]] void mark_range_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size) {
-  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), Range{at, at + size}); });
+[[gnu::noinline]] void mark_range_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size, Address place) {
+  change_shadow([&](Shadow& shadow) { shadow.add_row(place, plane_of(code, probe), {at, at + size}); });
 }
+
+/// Calls are at least this far apart, so those of one loop get numbers of their own.
+Address place_of(const void* return_address) { return reinterpret_cast<Address>(return_address) / 16; }
 
 [[gnu::noinline]] void mark_rows_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size, Address stride, std::uint64_t count) {
   change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), StridedInterval{at, size, stride, count}); });
@@ -32,8 +35,9 @@ Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address
 
 [[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe,
                                                       Address at, Address size) {
-  if (!Shadow::try_to_add(__opcount_shadow, code->__keys[probe], probe % 4, {at, size, 0, 1}))
-    mark_range_slowly(*code, probe, at, size);
+  const Address place = place_of(__builtin_return_address(0));
+  if (runtime_depth > 0 || !own_tree->shadow.try_to_add_row(place, code->__keys[probe], at, size))
+    mark_range_slowly(*code, probe, at, size, place);
 }
 
 [[gnu::no_sanitize_thread]] void __opcount_mark_rows(__opcount_unit* code, unsigned probe, Address at, Address size,
@@ -43,7 +47,8 @@ Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address
 }
 
 void __opcount_mark_run(__opcount_unit* code, const __opcount_run* run) {
-  change_shadow([&](Shadow& shadow) { add_run(shadow, *code, *run); });
+  const Address place = place_of(__builtin_return_address(0));
+  change_shadow([&](Shadow& shadow) { add_run(shadow, *code, *run, place); });
 }
 
 void __opcount_mark_runs(__opcount_unit* code, unsigned first, unsigned end) {

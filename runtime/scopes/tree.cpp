@@ -158,7 +158,7 @@ void ScopeTree::follow(std::span<const Frame> frames) {
 void ScopeTree::add_runs(const Unit& unit, unsigned first, unsigned end) {
   __opcount_run* const runs = banks.of(unit).runs;
   for (unsigned at = first; runs && at < end; ++at)
-    if (runs[at].__trips != __opcount_counter{}) add_run(shadow, *unit.code(), std::exchange(runs[at], {}));
+    if (runs[at].__trips != __opcount_counter{}) add_run(shadow, *unit.code(), std::exchange(runs[at], {}), at);
 }
 
 void ScopeTree::add_bytes(const Footprint& bytes, LineId line) {

@@ -2,13 +2,14 @@
 
 namespace opcount::runtime {
 
-void Region::Plane::add(unsigned page, const PageView& bytes, Arena& arena) {
+template <class Bytes>
+void Region::Plane::add(unsigned page, const Bytes& bytes, Arena& arena) {
   const Word bit = Word{1} << page;
   if ((full & bit) != 0 || bytes.empty()) return;
-  if (bytes.words == full_page.words) return fill(bit);
   if (!pages) pages = static_cast<Page*>(arena.take(64 * sizeof(Page)));
-  (partial & bit) == 0 ? pages[page].assign_first(bytes, arena) : pages[page].add(bytes, arena);
+  if ((partial & bit) == 0) pages[page].clear();
   partial |= bit;
+  pages[page].add(bytes, arena);
   if (pages[page].size() == PageView::bytes) fill(bit);
 }
 
@@ -31,6 +32,12 @@ Range Region::offsets_in(unsigned page, Range limits) const {
   return {part.begin - first, part.end - first};
 }
 
+inline void Region::add(Plane& plane, Range bytes, Arena& arena) const {
+  const auto [covered, reached] = pages_of(bytes);
+  plane.fill(covered);
+  for_each_bit(reached & ~plane.full, [&](unsigned page) { plane.add(page, offsets_in(page, bytes), arena); });
+}
+
 void Region::add(Plane& plane, const Plane& from, Range limits, Arena& arena) const {
   const auto [covered, reached] = pages_of(limits);
   plane.fill(from.full & covered);
@@ -47,24 +54,22 @@ inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
                                    static_cast<unsigned>(std::countr_zero(offsets.begin | offsets.end))});
   const Granules granules(offsets, shift);
   std::array<PageView::Scratch, modes> scratch;
-  std::array<Word, 64> touched;
-  std::array<std::uint64_t, modes> sizes = {};
-  Word seen = 0;
-  std::uint64_t size_of_all = 0;
-#pragma GCC unroll 3
-  for (unsigned mode = 0; mode < modes; ++mode) {
-    if (views[mode].empty()) continue;
-    const PageView bytes = views[mode].refined(shift, scratch[mode]);
-    const Word* next = bytes.words + bytes.rank_of(granules.first_word());
-    for_each_bit(bytes.stored & granules.words(), [&](unsigned index) {
-      const Word word = *next++ & granules.in_word(index), before = seen >> index & 1 ? touched[index] : 0;
-      sizes[mode] += std::popcount(word);
-      size_of_all += std::popcount(word & ~before);
-      touched[index] = word | before;
+  for (unsigned mode = 0; mode < modes; ++mode) views[mode] = views[mode].refined(shift, scratch[mode]);
+  FootprintSize size;
+  const auto add = [&](Word read, Word written, Word atomic, Word wanted) {
+    size += {static_cast<unsigned>(std::popcount(read & wanted)), static_cast<unsigned>(std::popcount(written & wanted)),
+             static_cast<unsigned>(std::popcount(atomic & wanted)), static_cast<unsigned>(std::popcount((read | written | atomic) & wanted))};
+  };
+  const auto& [read, written, atomic] = views;
+  if (read.is_dense() && written.is_dense() && atomic.empty()) {
+    for (unsigned index = granules.first_word(); index <= granules.last_word(); ++index)
+      add(read.words[index], written.words[index], 0, granules.in_word(index));
+  } else {
+    for_each_bit((read.stored | written.stored | atomic.stored) & granules.words(), [&](unsigned index) {
+      add(read.word(index), written.word(index), atomic.word(index), granules.in_word(index));
     });
-    seen |= bytes.stored;
   }
-  return {sizes[0] << shift, sizes[1] << shift, sizes[2] << shift, size_of_all << shift};
+  return {size.read << shift, size.written << shift, size.atomic << shift, size.touched << shift};
 }
 
 FootprintSize Region::size_within(Range limits) const {
@@ -92,7 +97,7 @@ void Footprint::add(Range range, AccessMode mode, LineId line) {
   for (Address start = range.begin & -Region::bytes; start < range.end; start += Region::bytes) {
     Region& region = region_at(start, line);
     for_each_bit(static_cast<unsigned>(mode), [&](unsigned plane) {
-      region.add(region.planes_[plane], {all_bits}, range.within(region.range()), arena_);
+      region.add(region.planes_[plane], range.within(region.range()), arena_);
     });
   }
 }

@@ -50,13 +50,16 @@ class Region {
       return partial >> page & 1 ? pages[page].view() : full >> page & 1 ? full_page : PageView{};
     }
     void fill(Word more) { partial &= ~(full |= more); }
-    void add(unsigned page, const PageView& bytes, Arena& arena);
+    /// `bytes` are a view, or a range of offsets.
+    template <class Bytes>
+    void add(unsigned page, const Bytes& bytes, Arena& arena);
   };
 
   /// The pages that `limits` cover, and those that they reach.
   std::pair<Word, Word> pages_of(Range limits) const;
   Range offsets_in(unsigned page, Range limits) const;
   FootprintSize size_in_page(unsigned page, Range offsets) const;
+  void add(Plane& plane, Range bytes, Arena& arena) const;
   void add(Plane& plane, const Plane& from, Range limits, Arena& arena) const;
 
   Address start_;

@@ -46,9 +46,11 @@ PageView PageView::split(unsigned finer, Scratch& scratch) const {
 PageView PageView::of(Range offsets, Scratch& scratch) {
   const unsigned shift = std::countr_zero(offsets.begin | offsets.end | 1U << largest_shift);
   const Granules granules(offsets, shift);
+  const unsigned words = 64 >> shift;
+  const Word stored = offsets.end - offsets.begin >= words * sizeof(Word) ? bits_between(0, words) : granules.words();
   Word* next = scratch.data();
-  for_each_bit(granules.words(), [&](unsigned index) { *next++ = granules.in_word(index); });
-  return {granules.words(), scratch.data(), shift};
+  for_each_bit(stored, [&](unsigned index) { *next++ = granules.words() >> index & 1 ? granules.in_word(index) : 0; });
+  return {stored, scratch.data(), shift};
 }
 
 PageView PageView::slice(Range offsets, Scratch& scratch) const {
@@ -91,7 +93,23 @@ void Page::assign(const PageView& bytes, Arena& arena) {
   size_ = granules << bytes.shift;
 }
 
+void Page::add(Range offsets, Arena& arena) {
+  const Granules added(offsets, shift_);
+  if ((offsets.begin | offsets.end) % (1U << shift_) != 0 || (added.words() & ~stored_) != 0) {
+    PageView::Scratch scratch;
+    return add(PageView::of(offsets, scratch), arena);
+  }
+  Word* word = (room_ == 0 ? &only_ : many_) + view().rank_of(added.first_word());
+  unsigned granules = 0;
+  for (unsigned index = added.first_word(); index <= added.last_word(); ++index, ++word) {
+    granules += std::popcount(added.in_word(index) & ~*word);
+    *word |= added.in_word(index);
+  }
+  size_ += granules << shift_;
+}
+
 void Page::add(const PageView& other, Arena& arena) {
+  if (stored_ == 0) return assign(other, arena);
   PageView::Scratch scratch;
   if (other.shift != shift_ || (other.stored & ~stored_) != 0) return assign(view().united(other, scratch), arena);
   Word* const own = room_ == 0 ? &only_ : many_;

@@ -1,5 +1,5 @@
 // A set of the bytes of one 4 KiB page. A bit stands for a granule of up to eight bytes, the largest to which
-// all that was added is aligned. Empty words take no room, so a lone byte is as small as a lone double.
+// all that was added is aligned. Empty words need no room, so a lone byte is as small as a lone double.
 #pragma once
 #include <array>
 #include <bit>
@@ -47,6 +47,7 @@ class Granules {
   Granules(Range offsets, unsigned shift) : begin_(offsets.begin >> shift), last_((offsets.end >> shift) - 1) {}
 
   unsigned first_word() const { return begin_ / 64; }
+  unsigned last_word() const { return last_ / 64; }
   Word words() const { return all_bits << first_word() & all_bits >> (63 - last_ / 64); }
   Word in_word(unsigned index) const {
     return (index == begin_ / 64 ? all_bits << begin_ % 64 : all_bits) & (index == last_ / 64 ? all_bits >> (63 - last_ % 64) : all_bits);
@@ -66,18 +67,20 @@ struct PageView {
   unsigned shift = largest_shift;  ///< A granule has `1 << shift` bytes.
 
   bool empty() const { return stored == 0; }
+  bool is_dense() const { return stored == bits_between(0, 64 >> shift); }
 
   // These may keep their result's words in `scratch`.
   /// With granules no larger than `finer` says.
-  PageView refined(unsigned finer, Scratch& scratch) const { return finer < shift ? split(finer, scratch) : *this; }
+  PageView refined(unsigned finer, Scratch& scratch) const { return finer < shift && !empty() ? split(finer, scratch) : *this; }
   /// Its part between two offsets.
   PageView slice(Range offsets, Scratch& scratch) const;
   PageView united(const PageView& other, Scratch& scratch) const;
-  /// All the bytes between two offsets.
+  /// All the bytes between two offsets. It is dense if they outnumber the bytes that this takes.
   static PageView of(Range offsets, Scratch& scratch);
 
   /// Of a word that is stored, its position.
   unsigned rank_of(unsigned index) const { return std::popcount(stored & ((Word{1} << index) - 1)); }
+  Word word(unsigned index) const { return stored >> index & 1 ? words[rank_of(index)] : 0; }
 
  private:
   PageView split(unsigned finer, Scratch& scratch) const;
@@ -86,11 +89,12 @@ struct PageView {
 inline constexpr std::array<Word, 8> full_words = {all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits};
 inline constexpr PageView full_page{0xFF, full_words.data()};
 
-/// Has no constructor, so that an array of them costs nothing until each is used.
+/// Has no constructor, so that an array of them costs nothing until each is cleared.
 class Page {
  public:
-  void assign_first(const PageView& bytes, Arena& arena) { room_ = 0, assign(bytes, arena); }
+  void clear() { stored_ = size_ = room_ = 0, shift_ = PageView::largest_shift; }
   void add(const PageView& other, Arena& arena);
+  void add(Range offsets, Arena& arena);
   /// In bytes.
   unsigned size() const { return size_; }
   PageView view() const { return {stored_, room_ == 0 ? &only_ : many_, shift_}; }

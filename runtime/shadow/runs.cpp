@@ -18,19 +18,18 @@ std::int64_t stride_from(std::uint64_t distance, std::uint64_t strides) {
   return static_cast<std::int64_t>(distance * inverse) >> twos;
 }
 
-StridedInterval ending_at(Address last, Address size, std::int64_t stride, std::uint64_t trips) {
-  if (stride < 0) return {last, size, -static_cast<Address>(stride), trips};
-  return {last - stride * (trips - 1), size, static_cast<Address>(stride), trips};
-}
-
 }  // namespace
 
-void add_run(Shadow& shadow, const __opcount_unit& code, const __opcount_run& run) {
+void add_run(Shadow& shadow, const __opcount_unit& code, const __opcount_run& run, Address place) {
   const Plane& plane = plane_of(code, run.__probe);
   const std::uint64_t last = run.__last, size = run.__size, trips = run.__trips;
   auto stride = static_cast<std::int64_t>(run.__stride);
-  if (run.__sum == __opcount_counter{} || trips == 1)
-    return shadow.add(plane, ending_at(last, size, stride, trips));
+  const auto add = [&](Address end, std::uint64_t count) {
+    const StridedInterval all = StridedInterval::ending_at(end, size, stride, count);
+    if (all.stride > size && count > 1) return shadow.add(plane, all);
+    shadow.add_row(place, plane, {all.first, all.first + all.stride * (count - 1) + size});
+  };
+  if (run.__sum == __opcount_counter{} || trips == 1) return add(last, trips);
 
   const std::uint64_t behind = trips * last - run.__sum;
   if (stride == 0) stride = stride_from(behind, strides_behind(trips));
@@ -39,10 +38,8 @@ void add_run(Shadow& shadow, const __opcount_unit& code, const __opcount_run& ru
   const std::uint64_t early = shortfall == 0 ? 0
                                              : stride_from(shortfall, stride << 32) &
                                                    (all_bits >> 32 >> std::countr_zero<Word>(stride));
-  shadow.add(plane, ending_at(last, size, stride, trips - early));
-  if (early != 0)
-    shadow.add(plane,
-               ending_at(last + ((std::uint64_t{1} << 32) - (trips - early)) * stride, size, stride, early));
+  add(last, trips - early);
+  if (early != 0) add(last + ((std::uint64_t{1} << 32) - (trips - early)) * stride, early);
 }
 
 }  // namespace opcount::runtime

@@ -153,6 +153,19 @@ void Shadow::add(const Plane& plane, StridedInterval elements) {
   add_each(*oldest.plane, oldest.elements);
 }
 
+void Shadow::add_row(Address place, const Plane& plane, Range bytes) {
+  if (!target_.bytes || plane.key == 0) return add(plane, bytes);
+  Rows& rows = rows_[place % places];
+  if (rows.extend(plane.key, bytes.begin, bytes.end - bytes.begin)) return;
+  rows.empty() ? open_rows_.push_back(&rows) : end_rows(rows);
+  rows = {plane.key, bytes};
+}
+
+[[gnu::no_sanitize_thread]] inline void Shadow::end_rows(Rows& rows) {
+  const Rows ended = std::exchange(rows, {});
+  add(Planes::with_key(ended.key()), ended.elements());
+}
+
 // A frozen thread's probes may still be marking.
 [[gnu::no_sanitize_thread]] void Shadow::drain(Buffer& buffer) {
   const Plane& plane = *buffer.plane;
@@ -184,6 +197,10 @@ void Shadow::drain_newest() {
 }
 
 void Shadow::add_waiting() {
+  for (Rows* const rows : open_rows_) end_rows(*rows);
+  open_rows_.clear();
+  // Those with no gaps may fill the pages of the others.
+  std::ranges::partition(waiting_, [](const Waiting& each) { return each.elements.stride <= each.elements.size; });
   for (const Waiting& each : waiting_) add_each(*each.plane, each.elements);
   waiting_.clear();
 }

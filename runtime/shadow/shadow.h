@@ -8,14 +8,9 @@
 #include <vector>
 
 #include "shadow/planes.h"
+#include "shadow/rows.h"
 
 namespace opcount::runtime {
-
-/// `count` elements of `size` bytes, each `stride` bytes above the one before.
-struct StridedInterval {
-  Address first = 0, size = 0, stride = 0;
-  std::uint64_t count = 0;
-};
 
 class Shadow {
  public:
@@ -27,7 +22,11 @@ class Shadow {
   __opcount_flag* miss(const Plane& plane, Range access);
   void add(const Plane& plane, Range bytes);
   void add(const Plane& plane, StridedInterval elements);
-  /// False unless their bits all lie in one slot already. This needs no Busy, just as a probe does not.
+  /// For bytes that may continue those which the same place marked before. Its number is any that others rarely have.
+  void add_row(Address place, const Plane& plane, Range bytes);
+
+  // These need no Busy, just as a probe does not. They return false where the above must do the work.
+  bool try_to_add_row(Address place, Address key, Address at, Address size) { return rows_[place % places].extend(key, at, size); }
   static bool try_to_add(__opcount_slot* slots, Address key, unsigned shift, StridedInterval elements);
 
   /// Before a scope begins inside the current one, whose marks may stay in their slots.
@@ -37,7 +36,7 @@ class Shadow {
   void flush_all();
 
  private:
-  static constexpr Address granules = __opcount_slot_granules;
+  static constexpr Address granules = __opcount_slot_granules, places = 256;
   /// So many depths have offsets of their own. Bits see the slots further on, short of the next plane's offset.
   static constexpr std::size_t depths = 16, slots_per_depth = 31, offset_of_bits = 512;
 
@@ -75,6 +74,7 @@ class Shadow {
   std::byte* marks_for(const Plane& plane, Address granule);
   bool install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first);
   void add_each(const Plane& plane, StridedInterval elements);
+  void end_rows(Rows& rows);
   void add_waiting();
   void drain(Buffer& buffer);
   void drain_newest();
@@ -88,6 +88,8 @@ class Shadow {
   std::vector<Buffer*> used_;                 ///< Those of inner scopes come last.
   std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
   unsigned misses_ = 0, replaced_ = 0;
+  std::array<Rows, places> rows_;
+  std::vector<Rows*> open_rows_;
   /// The columns of a matrix come one after another, and are far cheaper to mark once they have made rows.
   std::vector<Waiting> waiting_;
 };
