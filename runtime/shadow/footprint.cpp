@@ -62,8 +62,9 @@ inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
   };
   const auto& [read, written, atomic] = views;
   if (read.is_dense() && written.is_dense() && atomic.empty()) {
-    for (unsigned index = granules.first_word(); index <= granules.last_word(); ++index)
-      add(read.words[index], written.words[index], 0, granules.in_word(index));
+    granules.for_each_word([&](unsigned index, Word wanted) { add(read.words[index], written.words[index], 0, wanted); });
+  } else if (read.is_dense() && written.empty() && atomic.empty()) {
+    granules.for_each_word([&](unsigned index, Word wanted) { add(read.words[index], 0, 0, wanted); });
   } else {
     for_each_bit((read.stored | written.stored | atomic.stored) & granules.words(), [&](unsigned index) {
       add(read.word(index), written.word(index), atomic.word(index), granules.in_word(index));

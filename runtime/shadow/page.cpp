@@ -1,6 +1,7 @@
 #include "shadow/page.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace opcount::runtime {
 namespace {
@@ -49,7 +50,8 @@ PageView PageView::of(Range offsets, Scratch& scratch) {
   const unsigned words = 64 >> shift;
   const Word stored = offsets.end - offsets.begin >= words * sizeof(Word) ? bits_between(0, words) : granules.words();
   Word* next = scratch.data();
-  for_each_bit(stored, [&](unsigned index) { *next++ = granules.words() >> index & 1 ? granules.in_word(index) : 0; });
+  if (stored != granules.words()) std::fill_n(std::exchange(next, next + granules.first_word()), words, 0);
+  granules.for_each_word([&](unsigned, Word bits) { *next++ = bits; });
   return {stored, scratch.data(), shift};
 }
 
@@ -80,16 +82,19 @@ PageView PageView::united(const PageView& other, Scratch& scratch) const {
 }
 
 void Page::assign(const PageView& bytes, Arena& arena) {
-  const unsigned count = std::popcount(bytes.stored);
-  if (count > std::max<unsigned>(room_, 1)) {
+  // With half its words it is likely to get the others, which are then added in place.
+  const unsigned all = 64 >> bytes.shift;
+  stored_ = 2U * std::popcount(bytes.stored) >= all ? bits_between(0, all) : bytes.stored;
+  shift_ = bytes.shift;
+  if (const unsigned count = std::popcount(stored_); count > std::max<unsigned>(room_, 1)) {
     room_ = std::bit_ceil(count);
     many_ = static_cast<Word*>(arena.take(room_ * sizeof(Word)));
   }
-  stored_ = bytes.stored;
-  shift_ = bytes.shift;
-  Word* const own = room_ == 0 ? &only_ : many_;
+  Word* own = room_ == 0 ? &only_ : many_;
+  const Word* next = bytes.words;
   unsigned granules = 0;
-  for (unsigned at = 0; at < count; ++at) granules += std::popcount(own[at] = bytes.words[at]);
+  for (Word left = stored_; left != 0; left &= left - 1)
+    granules += std::popcount(*own++ = (left & -left & bytes.stored) != 0 ? *next++ : 0);
   size_ = granules << bytes.shift;
 }
 
@@ -101,10 +106,10 @@ void Page::add(Range offsets, Arena& arena) {
   }
   Word* word = (room_ == 0 ? &only_ : many_) + view().rank_of(added.first_word());
   unsigned granules = 0;
-  for (unsigned index = added.first_word(); index <= added.last_word(); ++index, ++word) {
-    granules += std::popcount(added.in_word(index) & ~*word);
-    *word |= added.in_word(index);
-  }
+  added.for_each_word([&](unsigned, Word bits) {
+    granules += std::popcount(bits & ~*word);
+    *word++ |= bits;
+  });
   size_ += granules << shift_;
 }
 
@@ -113,13 +118,13 @@ void Page::add(const PageView& other, Arena& arena) {
   PageView::Scratch scratch;
   if (other.shift != shift_ || (other.stored & ~stored_) != 0) return assign(view().united(other, scratch), arena);
   Word* const own = room_ == 0 ? &only_ : many_;
-  const Word* next = other.words;
+  const Word *next = other.words, stored = stored_;
   unsigned granules = 0;
-  for_each_bit(other.stored, [&](unsigned index) {
-    Word& word = own[view().rank_of(index)];
+  for (Word left = other.stored; left != 0; left &= left - 1, ++next) {
+    Word& word = own[std::popcount(stored & ((left & -left) - 1))];
     granules += std::popcount(*next & ~word);
-    word |= *next++;
-  });
+    word |= *next;
+  }
   size_ += granules << shift_;
 }
 

@@ -47,10 +47,16 @@ class Granules {
   Granules(Range offsets, unsigned shift) : begin_(offsets.begin >> shift), last_((offsets.end >> shift) - 1) {}
 
   unsigned first_word() const { return begin_ / 64; }
-  unsigned last_word() const { return last_ / 64; }
   Word words() const { return all_bits << first_word() & all_bits >> (63 - last_ / 64); }
   Word in_word(unsigned index) const {
     return (index == begin_ / 64 ? all_bits << begin_ % 64 : all_bits) & (index == last_ / 64 ? all_bits >> (63 - last_ % 64) : all_bits);
+  }
+  /// With its index and its granules.
+  template <class Visit>
+  void for_each_word(Visit visit) const {
+    Word bits = all_bits << begin_ % 64;
+    for (unsigned index = first_word(); index < last_ / 64; ++index, bits = all_bits) visit(index, bits);
+    visit(last_ / 64, bits & all_bits >> (63 - last_ % 64));
   }
 
  private:

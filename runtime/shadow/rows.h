@@ -28,10 +28,11 @@ class Rows {
   /// False if the bytes do not continue them.
   [[gnu::no_sanitize_thread]] bool extend(Address key, Address at, Address size) {
     if (key != key_) return false;
-    if (at == last_ + size_ && count_ == 1) return size_ += size, true;
-    if (size != size_) return false;
-    if (count_ == 1) stride_ = at - last_;
-    if (at != last_ + stride_) return false;
+    if (count_ == 1) {
+      if (at == last_ + size_) return size_ += size, true;
+      stride_ = at - last_;
+    }
+    if (size != size_ || at != last_ + stride_) return false;
     last_ = at;
     return ++count_, true;
   }

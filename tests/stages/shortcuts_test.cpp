@@ -109,6 +109,7 @@ TEST(ShortBodies, CountAChoiceAtItsTestButNotTheArmsOfASwitch) {
     return text_of(at(Options::Level::Ops, "void f(int* a, int n) { for (int i = 0; i < n; ++i) { " + body + " } }"));
   };
   EXPECT_THAT(loop("a[i] = a[i] > 0 ? a[i] * 2 : -a[i];"), HasSubstr("__opcount_test"));
+  EXPECT_THAT(loop("if (a[i] > 0) {\na[i] *= 2;\n}"), Not(HasSubstr("__opcount_taken")));
   EXPECT_THAT(loop("switch (a[i]) { case 0: n += 1; break; case 1: n *= 2; }"), Not(HasSubstr("__opcount_loop_branch")));
 }
 

@@ -68,7 +68,7 @@ void Lowering::test_arms(const Node& node) {
   std::map<TokenRange, std::vector<const Node*>> choices;
   for (const auto& [key, arm] : node.children)
     if (body && arm->choice && arm->choice->test && !arm->entered && arm->kind != Kind::Label && arm->kernel.empty() &&
-        has_own_counts(*arm) && (arm->entry == Entry::Body || arm->anchor))
+        (has_own_counts(*arm) || (is_block(*arm) && !arm->children.empty())) && (arm->entry == Entry::Body || arm->anchor))
       choices[arm->choice->test].push_back(arm.get());
   for (const auto& [test, arms] : choices)
     if (body->has_room_for(arms.size())) wrap(test, body->test(arms, table_));
