@@ -65,23 +65,17 @@ __opcount_slot* Shadow::aim(Footprint* bytes, Footprint* lines, std::size_t dept
 bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first) {
   constexpr unsigned least_stay = 16;
   ++misses_;
-  const auto hash = static_cast<std::uint16_t>((first + scopes_) * 0x9E3779B97F4A7C15 >> 48);
-  const bool is_back = std::exchange(challengers_[&slot - table_.data()], hash) == hash;
-  Buffer* leaving = nullptr;
+  unsigned position = used_.size();
   if (slot.__first != 0) {
-    leaving = reinterpret_cast<Buffer*>(slot.__marks) - 1;
-    if (!is_back || misses_ - leaving->installed_at < least_stay) return false;
-    if (leaving->target.bytes != target_.bytes)
-      for (leaving = nullptr; !used_.empty();) drain_newest();
+    Buffer& occupant = reinterpret_cast<Buffer*>(slot.__marks)[-1];
+    const auto hash = static_cast<std::uint16_t>(first * 0x9E3779B97F4A7C15 >> 48);
+    if (std::exchange(challengers_[&slot - table_.data()], hash) != hash || misses_ - occupant.installed_at < least_stay)
+      return false;
+    if (occupant.target.bytes == target_.bytes)
+      position = occupant.position, drain(occupant);
+    else
+      for (position = 0; !used_.empty();) drain_newest();
   }
-  // A stream never comes back, and is best drained while it is in the processor's cache.
-  Newcomer* const turn = is_back ? nullptr : &newcomers_[++newest_ % newcomers_.size()];
-  if (turn && turn->position < used_.size() && used_[turn->position]->installed_at == turn->installed_at &&
-      used_[turn->position]->target.bytes == target_.bytes)
-    leaving = used_[turn->position];
-  const unsigned position = leaving ? leaving->position : used_.size();
-  if (leaving) drain(*leaving);
-  if (turn) *turn = {position, misses_};
   if (clear_[kind].empty()) {
     const std::size_t bytes = sizeof(Buffer) + (kind == Flags ? granules : (words_in_slot + 2) * sizeof(Word));
     clear_[kind].push_back(static_cast<Buffer*>(std::memset(arena_.take(bytes), 0, bytes)));
@@ -214,7 +208,6 @@ void Shadow::add_waiting() {
 void Shadow::suspend() { (depth_ + 1) % depths == 0 ? flush_all() : add_waiting(); }
 
 void Shadow::flush() {
-  ++scopes_;
   add_waiting();
   while (!used_.empty() && used_.back()->target.bytes == target_.bytes) drain_newest();
 }

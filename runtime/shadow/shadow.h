@@ -59,9 +59,6 @@ class Shadow {
     unsigned installed_at;
     Kind kind;
   };
-  struct Newcomer {
-    unsigned position, installed_at;
-  };
   struct Waiting {
     const Plane* plane;
     StridedInterval elements;
@@ -90,8 +87,7 @@ class Shadow {
   Arena arena_;
   std::vector<Buffer*> used_;                 ///< Those of inner scopes come last.
   std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
-  std::array<Newcomer, 256> newcomers_{};  ///< The latest that have asked for their slot only once.
-  unsigned misses_ = 0, newest_ = 0, replaced_ = 0, scopes_ = 0;
+  unsigned misses_ = 0, replaced_ = 0;
   std::array<Rows, places> rows_;
   std::vector<Rows*> open_rows_;
   /// The columns of a matrix come one after another, and are far cheaper to mark once they have made rows.
