@@ -21,6 +21,9 @@ struct StridedInterval {
 
 class Rows {
  public:
+  /// Shorter ones are as quickly marked at once, while the program waits for its own data.
+  static constexpr Address shortest = 512;
+
   Rows() = default;
   /// Of the plane with this key.
   Rows(Address key, Range first) : key_(key), last_(first.begin), size_(first.end - first.begin), count_(1) {}
@@ -30,6 +33,7 @@ class Rows {
     if (key != key_) return false;
     if (count_ == 1) {
       if (at == last_ + size_) return size_ += size, true;
+      if (size < shortest) return false;
       stride_ = at - last_;
     }
     if (size != size_ || at != last_ + stride_) return false;

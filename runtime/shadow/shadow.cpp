@@ -157,13 +157,16 @@ void Shadow::add_row(Address place, const Plane& plane, Range bytes) {
   if (!target_.bytes || plane.key == 0) return add(plane, bytes);
   Rows& rows = rows_[place % places];
   if (rows.extend(plane.key, bytes.begin, bytes.end - bytes.begin)) return;
-  rows.empty() ? open_rows_.push_back(&rows) : end_rows(rows);
+  const bool is_first = rows.empty();
+  end_rows(rows);
+  if (!is_first && bytes.end - bytes.begin < Rows::shortest) return add(plane, bytes);
   rows = {plane.key, bytes};
+  open_places_[place % places / 64] |= Word{1} << place % 64;
 }
 
 [[gnu::no_sanitize_thread]] inline void Shadow::end_rows(Rows& rows) {
   const Rows ended = std::exchange(rows, {});
-  add(Planes::with_key(ended.key()), ended.elements());
+  if (!ended.empty()) add(Planes::with_key(ended.key()), ended.elements());
 }
 
 // A frozen thread's probes may still be marking.
@@ -197,8 +200,8 @@ void Shadow::drain_newest() {
 }
 
 void Shadow::add_waiting() {
-  for (Rows* const rows : open_rows_) end_rows(*rows);
-  open_rows_.clear();
+  for (std::size_t word = 0; word < open_places_.size(); ++word)
+    for_each_bit(std::exchange(open_places_[word], 0), [&](unsigned bit) { end_rows(rows_[64 * word + bit]); });
   // Those with no gaps may fill the pages of the others.
   std::ranges::partition(waiting_, [](const Waiting& each) { return each.elements.stride <= each.elements.size; });
   for (const Waiting& each : waiting_) add_each(*each.plane, each.elements);

@@ -89,7 +89,7 @@ class Shadow {
   std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
   unsigned misses_ = 0, replaced_ = 0;
   std::array<Rows, places> rows_;
-  std::vector<Rows*> open_rows_;
+  std::array<Word, places / 64> open_places_{};
   /// The columns of a matrix come one after another, and are far cheaper to mark once they have made rows.
   std::vector<Waiting> waiting_;
 };
