@@ -157,9 +157,10 @@ void Shadow::add_row(Address place, const Plane& plane, Range bytes) {
   if (!target_.bytes || plane.key == 0) return add(plane, bytes);
   Rows& rows = rows_[place % places];
   if (rows.extend(plane.key, bytes.begin, bytes.end - bytes.begin)) return;
-  const bool is_first = rows.empty();
+  // Short ones that did not follow each other are given another chance only now and then.
+  constexpr unsigned between_chances = 16;
   end_rows(rows);
-  if (!is_first && bytes.end - bytes.begin < Rows::shortest) return add(plane, bytes);
+  if (bytes.end - bytes.begin < Rows::shortest && ++short_rows_ % between_chances > 2) return add(plane, bytes);
   rows = {plane.key, bytes};
   open_places_[place % places / 64] |= Word{1} << place % 64;
 }
@@ -195,6 +196,11 @@ void Shadow::add_row(Address place, const Plane& plane, Range bytes) {
 }
 
 void Shadow::drain_newest() {
+  // A long scope's buffers have left the processor's cache.
+  if (constexpr std::size_t ahead = 4; used_.size() > ahead) {
+    const Buffer* const later = used_.end()[-1 - ahead];
+    __builtin_prefetch(later), __builtin_prefetch(later + 1), __builtin_prefetch(later + 2);
+  }
   drain(*used_.back());
   used_.pop_back();
 }

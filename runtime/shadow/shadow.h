@@ -87,7 +87,7 @@ class Shadow {
   Arena arena_;
   std::vector<Buffer*> used_;                 ///< Those of inner scopes come last.
   std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
-  unsigned misses_ = 0, replaced_ = 0;
+  unsigned misses_ = 0, replaced_ = 0, short_rows_ = 0;
   std::array<Rows, places> rows_;
   std::array<Word, places / 64> open_places_{};
   /// The columns of a matrix come one after another, and are far cheaper to mark once they have made rows.
