@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::size_t words_in_slot = __opcount_slot_granules / 64;
 
+/// A long scope's buffers have left the processor's cache. This takes in all of one that has bits.
+void prefetch(const void* buffer) {
+  for (const int offset : {0, 64, 127}) __builtin_prefetch(static_cast<const std::byte*>(buffer) + offset);
+}
+
 /// A bit for each of 64 flags.
 Word bits_of(const __opcount_flag* flags) {
   Word bits = 0;
@@ -82,6 +87,9 @@ bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Addres
   }
   Buffer* const buffer = clear_[kind].back();
   clear_[kind].pop_back();
+  if (!clear_[kind].empty()) prefetch(clear_[kind].back());
+  // A stream takes the neighbouring slots next.
+  __builtin_prefetch(&slot + 4), __builtin_prefetch(&slot - 4);
   *buffer = {target_, &plane, &slot, position, misses_, kind};
   position == used_.size() ? used_.push_back(buffer) : void(used_[position] = buffer);
   slot = {first, reinterpret_cast<Address>(buffer + 1)};
@@ -196,11 +204,7 @@ void Shadow::add_row(Address place, const Plane& plane, Range bytes) {
 }
 
 void Shadow::drain_newest() {
-  // A long scope's buffers have left the processor's cache.
-  if (constexpr std::size_t ahead = 4; used_.size() > ahead) {
-    const Buffer* const later = used_.end()[-1 - ahead];
-    __builtin_prefetch(later), __builtin_prefetch(later + 1), __builtin_prefetch(later + 2);
-  }
+  if (constexpr std::size_t ahead = 4; used_.size() > ahead) prefetch(used_.end()[-1 - ahead]);
   drain(*used_.back());
   used_.pop_back();
 }

@@ -70,8 +70,9 @@ std::string compiler_for(const fs::path& source, const std::string& cxx) {
 
 void compile(const Workspace& workspace, const fs::path& source, Build build, const Setting& setting) {
   const std::string name = build_names[build], compiler = shell_word(compiler_for(source, setting.cxx));
-  // Results are bit for bit only without contraction.
-  std::string flags = setting.flags + " -ffp-contract=off";
+  // Results are bit for bit only without contraction. A loop that happens to straddle two cache lines can take
+  // twice as long, in any of the builds.
+  std::string flags = setting.flags + " -ffp-contract=off -falign-loops=64";
   if (source.stem() == "openmp") flags += " -fopenmp";
   if (setting.is_shared) flags += " -fPIC";
   std::string inputs = shell_word(source);
