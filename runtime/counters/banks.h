@@ -27,7 +27,9 @@ class Banks {
   bool knows_all_units() const { return banks_.size() == Units::count.load(std::memory_order_relaxed); }
 
   /// Empty for a unit that is not located yet.
-  const Bank& of(const Unit& unit) const { return unit.index() < banks_.size() ? banks_[unit.index()] : immortal<Bank>(); }
+  const Bank& of(const Unit& unit) const {
+    return unit.index() < banks_.size() ? banks_[unit.index()] : immortal<Bank>();
+  }
   Bank& of_wrappers() { return banks_.front(); }
 
   /// Adds to `steps` those since the last call. A thread that was interrupted may have stepped a counter

@@ -14,15 +14,18 @@ void change_shadow(Change change) {
   change(own_tree->shadow);
 }
 
-[[gnu::noinline]] void mark_range_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size, Address place) {
+[[gnu::noinline]] void mark_range_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size,
+                                         Address place) {
   change_shadow([&](Shadow& shadow) { shadow.add_row(place, plane_of(code, probe), {at, at + size}); });
 }
 
 /// Calls are at least this far apart, so those of one loop get numbers of their own.
 Address place_of(const void* return_address) { return reinterpret_cast<Address>(return_address) / 16; }
 
-[[gnu::noinline]] void mark_rows_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size, Address stride, std::uint64_t count) {
-  change_shadow([&](Shadow& shadow) { shadow.add(plane_of(code, probe), StridedInterval{at, size, stride, count}); });
+[[gnu::noinline]] void mark_rows_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size,
+                                        Address stride, std::uint64_t count) {
+  change_shadow(
+      [&](Shadow& shadow) { shadow.add(plane_of(code, probe), StridedInterval{at, size, stride, count}); });
 }
 
 }  // namespace
@@ -33,8 +36,8 @@ Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address
   return reinterpret_cast<Address>(flags);
 }
 
-[[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe,
-                                                      Address at, Address size) {
+[[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe, Address at,
+                                                      Address size) {
   const Address key = code->__keys[probe];
   if (Shadow::try_to_add(__opcount_shadow, key, probe % 4, {at, size, 0, 1})) return;
   const Address place = place_of(__builtin_return_address(0));
@@ -42,8 +45,8 @@ Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address
     mark_range_slowly(*code, probe, at, size, place);
 }
 
-[[gnu::no_sanitize_thread]] void __opcount_mark_rows(__opcount_unit* code, unsigned probe, Address at, Address size,
-                                                     Address stride, __opcount_u64 count) {
+[[gnu::no_sanitize_thread]] void __opcount_mark_rows(__opcount_unit* code, unsigned probe, Address at,
+                                                     Address size, Address stride, __opcount_u64 count) {
   if (!Shadow::try_to_add(__opcount_shadow, code->__keys[probe], probe % 4, {at, size, stride, count}))
     mark_rows_slowly(*code, probe, at, size, stride, count);
 }

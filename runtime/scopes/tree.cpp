@@ -58,8 +58,9 @@ void ScopeTree::locate() {
 void ScopeTree::publish() {
   Scope* const top =
       depth_ != 0 && has_footprints.load(std::memory_order_relaxed) ? &scopes_[depth_ - 1] : nullptr;
-  __opcount_slot* const slots =
-      top && !is_aside_ ? shadow.aim(&top->bytes, &scopes_[top->rep_at].lines, depth_) : shadow.aim(nullptr, nullptr, 0);
+  __opcount_slot* const slots = top && !is_aside_
+                                    ? shadow.aim(&top->bytes, &scopes_[top->rep_at].lines, depth_)
+                                    : shadow.aim(nullptr, nullptr, 0);
   is_in_rep.store(depth_ != 0, std::memory_order_relaxed);
   // A frozen thread still runs its probes, so what those use may be read but not changed.
   if (!wanted_ || (this != own_tree && Freeze::is_by_this_thread())) return;
@@ -158,7 +159,8 @@ void ScopeTree::follow(std::span<const Frame> frames) {
 void ScopeTree::add_runs(const Unit& unit, unsigned first, unsigned end) {
   __opcount_run* const runs = banks.of(unit).runs;
   for (unsigned at = first; runs && at < end; ++at)
-    if (runs[at].__trips != __opcount_counter{}) add_run(shadow, *unit.code(), std::exchange(runs[at], {}), at);
+    if (runs[at].__trips != __opcount_counter{})
+      add_run(shadow, *unit.code(), std::exchange(runs[at], {}), at);
 }
 
 void ScopeTree::add_bytes(const Footprint& bytes, LineId line) {

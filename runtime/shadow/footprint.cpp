@@ -35,7 +35,8 @@ Range Region::offsets_in(unsigned page, Range limits) const {
 inline void Region::add(Plane& plane, Range bytes, Arena& arena) const {
   const auto [covered, reached] = pages_of(bytes);
   plane.fill(covered);
-  for_each_bit(reached & ~plane.full, [&](unsigned page) { plane.add(page, offsets_in(page, bytes), arena); });
+  for_each_bit(reached & ~plane.full,
+               [&](unsigned page) { plane.add(page, offsets_in(page, bytes), arena); });
 }
 
 void Region::add(Plane& plane, const Plane& from, Range limits, Arena& arena) const {
@@ -57,12 +58,15 @@ inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
   for (unsigned mode = 0; mode < modes; ++mode) views[mode] = views[mode].refined(shift, scratch[mode]);
   FootprintSize size;
   const auto add = [&](Word read, Word written, Word atomic, Word wanted) {
-    size += {static_cast<unsigned>(std::popcount(read & wanted)), static_cast<unsigned>(std::popcount(written & wanted)),
-             static_cast<unsigned>(std::popcount(atomic & wanted)), static_cast<unsigned>(std::popcount((read | written | atomic) & wanted))};
+    size += {static_cast<unsigned>(std::popcount(read & wanted)),
+             static_cast<unsigned>(std::popcount(written & wanted)),
+             static_cast<unsigned>(std::popcount(atomic & wanted)),
+             static_cast<unsigned>(std::popcount((read | written | atomic) & wanted))};
   };
   const auto& [read, written, atomic] = views;
   if (read.is_dense() && written.is_dense() && atomic.empty()) {
-    granules.for_each_word([&](unsigned index, Word wanted) { add(read.words[index], written.words[index], 0, wanted); });
+    granules.for_each_word(
+        [&](unsigned index, Word wanted) { add(read.words[index], written.words[index], 0, wanted); });
   } else if (read.is_dense() && written.empty() && atomic.empty()) {
     granules.for_each_word([&](unsigned index, Word wanted) { add(read.words[index], 0, 0, wanted); });
   } else {
@@ -76,7 +80,8 @@ inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
 FootprintSize Region::size_within(Range limits) const {
   const auto [covered, reached] = pages_of(limits);
   const auto& [read, written, atomic] = planes_;
-  const Word full = read.full | written.full | atomic.full, partial = read.partial | written.partial | atomic.partial;
+  const Word full = read.full | written.full | atomic.full,
+             partial = read.partial | written.partial | atomic.partial;
   // Only where a page is cut, or is partly in two planes, must its bytes be looked at.
   const Word mixed = (read.partial & (written.partial | atomic.partial)) | (written.partial & atomic.partial),
              plain = covered & ~(mixed & ~full);
@@ -90,7 +95,8 @@ FootprintSize Region::size_within(Range limits) const {
     return bytes;
   };
   size.read = size_of(read), size.written = size_of(written), size.atomic = size_of(atomic);
-  for_each_bit((full | partial) & reached & ~plain, [&](unsigned page) { size += size_in_page(page, offsets_in(page, limits)); });
+  for_each_bit((full | partial) & reached & ~plain,
+               [&](unsigned page) { size += size_in_page(page, offsets_in(page, limits)); });
   return size;
 }
 

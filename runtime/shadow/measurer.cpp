@@ -126,7 +126,8 @@ const Measurer::Owners& Measurer::owners_in(Range range, unsigned touched_pages)
   const Lock lock;
   std::size_t seen = 0;
   for (const auto& [begin, block] : blocks().overlapping(range)) {
-    if (is_region && (++seen > most_for_a_page * touched_pages || owners.blocks.size() > most_in_a_region)) return owners = {{}, true};
+    if (is_region && (++seen > most_for_a_page * touched_pages || owners.blocks.size() > most_in_a_region))
+      return owners = {{}, true};
     if (!owners.blocks.empty() && continues(owners.blocks.back(), block))
       owners.blocks.back().range.end = block.range.end;
     else

@@ -48,7 +48,8 @@ PageView PageView::of(Range offsets, Scratch& scratch) {
   const unsigned shift = std::countr_zero(offsets.begin | offsets.end | 1U << largest_shift);
   const Granules granules(offsets, shift);
   const unsigned words = 64 >> shift;
-  const Word stored = offsets.end - offsets.begin >= words * sizeof(Word) ? bits_between(0, words) : granules.words();
+  const Word stored =
+      offsets.end - offsets.begin >= words * sizeof(Word) ? bits_between(0, words) : granules.words();
   Word* next = scratch.data();
   if (stored != granules.words()) std::fill_n(std::exchange(next, next + granules.first_word()), words, 0);
   granules.for_each_word([&](unsigned, Word bits) { *next++ = bits; });
@@ -116,7 +117,8 @@ void Page::add(Range offsets, Arena& arena) {
 void Page::add(const PageView& other, Arena& arena) {
   if (stored_ == 0) return assign(other, arena);
   PageView::Scratch scratch;
-  if (other.shift != shift_ || (other.stored & ~stored_) != 0) return assign(view().united(other, scratch), arena);
+  if (other.shift != shift_ || (other.stored & ~stored_) != 0)
+    return assign(view().united(other, scratch), arena);
   Word* const own = room_ == 0 ? &only_ : many_;
   const Word *next = other.words, stored = stored_;
   unsigned granules = 0;

@@ -44,12 +44,14 @@ class Arena {
 /// Offsets in a page, as granules of `1 << shift` bytes.
 class Granules {
  public:
-  Granules(Range offsets, unsigned shift) : begin_(offsets.begin >> shift), last_((offsets.end >> shift) - 1) {}
+  Granules(Range offsets, unsigned shift)
+      : begin_(offsets.begin >> shift), last_((offsets.end >> shift) - 1) {}
 
   unsigned first_word() const { return begin_ / 64; }
   Word words() const { return all_bits << first_word() & all_bits >> (63 - last_ / 64); }
   Word in_word(unsigned index) const {
-    return (index == begin_ / 64 ? all_bits << begin_ % 64 : all_bits) & (index == last_ / 64 ? all_bits >> (63 - last_ % 64) : all_bits);
+    return (index == begin_ / 64 ? all_bits << begin_ % 64 : all_bits) &
+           (index == last_ / 64 ? all_bits >> (63 - last_ % 64) : all_bits);
   }
   /// With its index and its granules.
   template <class Visit>
@@ -77,7 +79,9 @@ struct PageView {
 
   // These may keep their result's words in `scratch`.
   /// With granules no larger than `finer` says.
-  PageView refined(unsigned finer, Scratch& scratch) const { return finer < shift && !empty() ? split(finer, scratch) : *this; }
+  PageView refined(unsigned finer, Scratch& scratch) const {
+    return finer < shift && !empty() ? split(finer, scratch) : *this;
+  }
   /// Its part between two offsets.
   PageView slice(Range offsets, Scratch& scratch) const;
   PageView united(const PageView& other, Scratch& scratch) const;
@@ -92,7 +96,8 @@ struct PageView {
   PageView split(unsigned finer, Scratch& scratch) const;
 };
 
-inline constexpr std::array<Word, 8> full_words = {all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits, all_bits};
+inline constexpr std::array<Word, 8> full_words = {all_bits, all_bits, all_bits, all_bits,
+                                                   all_bits, all_bits, all_bits, all_bits};
 inline constexpr PageView full_page{0xFF, full_words.data()};
 
 /// Has no constructor, so that an array of them costs nothing until each is cleared.

@@ -25,7 +25,8 @@ class Planes {
   static const Plane& with_key(Address key) { return *by_zone_[key >> zone_bits]; }
 
  private:
-  /// A zone has the numbers of all granules of the largest size. Those of misaligned accesses lie above the last.
+  /// A zone has the numbers of all granules of the largest size. Those of misaligned accesses lie above the
+  /// last.
   static constexpr unsigned zone_bits = 48 - PageView::largest_shift;
   static inline constinit std::array<const Plane*, 1 << 16> by_zone_{};
 

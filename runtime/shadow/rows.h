@@ -43,7 +43,9 @@ class Rows {
 
   bool empty() const { return count_ == 0; }
   Address key() const { return key_; }
-  StridedInterval elements() const { return StridedInterval::ending_at(last_, size_, static_cast<std::int64_t>(stride_), count_); }
+  StridedInterval elements() const {
+    return StridedInterval::ending_at(last_, size_, static_cast<std::int64_t>(stride_), count_);
+  }
 
  private:
   Address key_ = 0, last_ = 0, size_ = 0, stride_ = 0;

@@ -74,7 +74,8 @@ bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Addres
   if (slot.__first != 0) {
     Buffer& occupant = reinterpret_cast<Buffer*>(slot.__marks)[-1];
     const auto hash = static_cast<std::uint16_t>(first * 0x9E3779B97F4A7C15 >> 48);
-    if (std::exchange(challengers_[&slot - table_.data()], hash) != hash || misses_ - occupant.installed_at < least_stay)
+    if (std::exchange(challengers_[&slot - table_.data()], hash) != hash ||
+        misses_ - occupant.installed_at < least_stay)
       return false;
     if (occupant.target.bytes == target_.bytes)
       position = occupant.position, drain(occupant);
@@ -82,7 +83,8 @@ bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Addres
       for (position = 0; !used_.empty();) drain_newest();
   }
   if (clear_[kind].empty()) {
-    const std::size_t bytes = sizeof(Buffer) + (kind == Flags ? granules : (words_in_slot + 2) * sizeof(Word));
+    const std::size_t bytes =
+        sizeof(Buffer) + (kind == Flags ? granules : (words_in_slot + 2) * sizeof(Word));
     clear_[kind].push_back(static_cast<Buffer*>(std::memset(arena_.take(bytes), 0, bytes)));
   }
   Buffer* const buffer = clear_[kind].back();
@@ -99,19 +101,24 @@ bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Addres
 template <Shadow::Kind kind>
 std::byte* Shadow::marks_for(const Plane& plane, Address granule) {
   const bool has_offset = kind == Flags && plane.line == no_line;
-  const std::size_t offset = has_offset ? __OPCOUNT_PLANE_OFFSET(static_cast<unsigned>(plane.mode), plane.shift)
-                             : kind == Bits ? offset_of_bits : 0;
+  const std::size_t offset = has_offset
+                                 ? __OPCOUNT_PLANE_OFFSET(static_cast<unsigned>(plane.mode), plane.shift)
+                             : kind == Bits ? offset_of_bits
+                                            : 0;
   const Address first = (granule & -granules) + (has_offset ? 0 : plane.key);
   __opcount_slot& slot = slot_of(slots_ + offset, first);
-  if (plane.key == 0 || first == 0 || (slot.__first != first && !install(kind, plane, slot, first))) return nullptr;
+  if (plane.key == 0 || first == 0 || (slot.__first != first && !install(kind, plane, slot, first)))
+    return nullptr;
   return reinterpret_cast<std::byte*>(slot.__marks);
 }
 
 __opcount_flag* Shadow::miss(const Plane& plane, Range access) {
   if (!target_.bytes) return unused_flags();
   const Address first = access.begin >> plane.shift, last = (access.end - 1) >> plane.shift;
-  if (first << plane.shift != access.begin || (first ^ last) >= granules) return add(plane, access), unused_flags();
-  if (std::byte* const flags = marks_for<Flags>(plane, first)) return reinterpret_cast<__opcount_flag*>(flags + first % granules);
+  if (first << plane.shift != access.begin || (first ^ last) >= granules)
+    return add(plane, access), unused_flags();
+  if (std::byte* const flags = marks_for<Flags>(plane, first))
+    return reinterpret_cast<__opcount_flag*>(flags + first % granules);
   target_.add(plane, access);
   return unused_flags();
 }
@@ -119,13 +126,15 @@ __opcount_flag* Shadow::miss(const Plane& plane, Range access) {
 void Shadow::add(const Plane& plane, Range bytes) {
   if (!target_.bytes) return;
   // Longer ones are likely to fill pages, which a footprint does at once.
-  if ((bytes.end - bytes.begin) >> plane.shift > granules / 2 || (bytes.begin | bytes.end) % (1U << plane.shift) != 0)
+  if ((bytes.end - bytes.begin) >> plane.shift > granules / 2 ||
+      (bytes.begin | bytes.end) % (1U << plane.shift) != 0)
     return target_.add(plane, bytes);
   for (Address at = bytes.begin >> plane.shift, end = bytes.end >> plane.shift; at < end;) {
     const Address stop = std::min(end, (at | (granules - 1)) + 1);
     Word* const bits = reinterpret_cast<Word*>(marks_for<Bits>(plane, at));
     if (!bits) target_.add(plane, Range{at << plane.shift, stop << plane.shift});
-    for (; bits && at < stop; at += 64) set_bits(bits, at % granules, bits_between(0, std::min<Address>(stop - at, 64)));
+    for (; bits && at < stop; at += 64)
+      set_bits(bits, at % granules, bits_between(0, std::min<Address>(stop - at, 64)));
     at = stop;
   }
 }
@@ -139,7 +148,11 @@ void Shadow::add_each(const Plane& plane, StridedInterval elements) {
   while (count != 0) {
     const Address offset = at & (span - 1);
     std::byte* const bits = are_rows && offset + size <= span ? marks_for<Bits>(plane, at >> shift) : nullptr;
-    const std::uint64_t here = bits && stride < span ? std::min<std::uint64_t>(count, static_cast<unsigned>(span - offset - size) / static_cast<unsigned>(stride) + 1) : 1;
+    const std::uint64_t here =
+        bits && stride < span
+            ? std::min<std::uint64_t>(
+                  count, static_cast<unsigned>(span - offset - size) / static_cast<unsigned>(stride) + 1)
+            : 1;
     if (bits)
       set_rows(reinterpret_cast<Word*>(bits), offset >> shift, size >> shift, stride >> shift, here);
     else
@@ -168,7 +181,8 @@ void Shadow::add_row(Address place, const Plane& plane, Range bytes) {
   // Short ones that did not follow each other are given another chance only now and then.
   constexpr unsigned between_chances = 16;
   end_rows(rows);
-  if (bytes.end - bytes.begin < Rows::shortest && ++short_rows_ % between_chances > 2) return add(plane, bytes);
+  if (bytes.end - bytes.begin < Rows::shortest && ++short_rows_ % between_chances > 2)
+    return add(plane, bytes);
   rows = {plane.key, bytes};
   open_places_[place % places / 64] |= Word{1} << place % 64;
 }
@@ -211,9 +225,11 @@ void Shadow::drain_newest() {
 
 void Shadow::add_waiting() {
   for (std::size_t word = 0; word < open_places_.size(); ++word)
-    for_each_bit(std::exchange(open_places_[word], 0), [&](unsigned bit) { end_rows(rows_[64 * word + bit]); });
+    for_each_bit(std::exchange(open_places_[word], 0),
+                 [&](unsigned bit) { end_rows(rows_[64 * word + bit]); });
   // Those with no gaps may fill the pages of the others.
-  std::ranges::partition(waiting_, [](const Waiting& each) { return each.elements.stride <= each.elements.size; });
+  std::ranges::partition(waiting_,
+                         [](const Waiting& each) { return each.elements.stride <= each.elements.size; });
   for (const Waiting& each : waiting_) add_each(*each.plane, each.elements);
   waiting_.clear();
 }

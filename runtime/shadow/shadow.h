@@ -1,8 +1,8 @@
-// One thread's shadow: a direct-mapped cache in front of its footprints. A slot marks 512 granules of one plane,
-// each of 1, 2, 4 or 8 bytes. A probe marks in flags, which take one store, and the runtime in bits, which take
-// an eighth of the cache. Marks go to their footprint when the slot is wanted for others, and at the end of their
-// scope. Each depth sees the slots at another offset, so a scope finds none of its parent's, and looks only at
-// those that it has used.
+// One thread's shadow: a direct-mapped cache in front of its footprints. A slot marks 512 granules of one
+// plane, each of 1, 2, 4 or 8 bytes. A probe marks in flags, which take one store, and the runtime in bits,
+// which take an eighth of the cache. Marks go to their footprint when the slot is wanted for others, and at
+// the end of their scope. Each depth sees the slots at another offset, so a scope finds none of its parent's,
+// and looks only at those that it has used.
 #pragma once
 #include <memory>
 #include <vector>
@@ -14,19 +14,22 @@ namespace opcount::runtime {
 
 class Shadow {
  public:
-  /// Where bytes go from now on, whole and by line, in a scope at this depth. Returns what the thread's probes
-  /// are to look at, which is null where there is nowhere to go.
+  /// Where bytes go from now on, whole and by line, in a scope at this depth. Returns what the thread's
+  /// probes are to look at, which is null where there is nowhere to go.
   __opcount_slot* aim(Footprint* bytes, Footprint* lines, std::size_t depth);
 
   /// For a probe that missed: the flags that it is to set.
   __opcount_flag* miss(const Plane& plane, Range access);
   void add(const Plane& plane, Range bytes);
   void add(const Plane& plane, StridedInterval elements);
-  /// For bytes that may continue those which the same place marked before. Its number is any that others rarely have.
+  /// For bytes that may continue those which the same place marked before. Its number is any that others
+  /// rarely have.
   void add_row(Address place, const Plane& plane, Range bytes);
 
   // These need no Busy, just as a probe does not. They return false where the above must do the work.
-  bool try_to_add_row(Address place, Address key, Address at, Address size) { return rows_[place % places].extend(key, at, size); }
+  bool try_to_add_row(Address place, Address key, Address at, Address size) {
+    return rows_[place % places].extend(key, at, size);
+  }
   static bool try_to_add(__opcount_slot* slots, Address key, unsigned shift, StridedInterval elements);
 
   /// Before a scope begins inside the current one, whose marks may stay in their slots.
@@ -37,7 +40,8 @@ class Shadow {
 
  private:
   static constexpr Address granules = __opcount_slot_granules, places = 256;
-  /// So many depths have offsets of their own. Bits see the slots further on, short of the next plane's offset.
+  /// So many depths have offsets of their own. Bits see the slots further on, short of the next plane's
+  /// offset.
   static constexpr std::size_t depths = 16, slots_per_depth = 31, offset_of_bits = 512;
 
   struct Target {
@@ -85,7 +89,7 @@ class Shadow {
   std::vector<std::uint16_t> challengers_;  ///< By slot: a hash of the last that found it taken.
   __opcount_slot* slots_ = nullptr;         ///< In the table.
   Arena arena_;
-  std::vector<Buffer*> used_;                 ///< Those of inner scopes come last.
+  std::vector<Buffer*> used_;                  ///< Those of inner scopes come last.
   std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
   unsigned misses_ = 0, replaced_ = 0, short_rows_ = 0;
   std::array<Rows, places> rows_;
@@ -113,13 +117,15 @@ inline void Shadow::set_rows(Word* words, Address first, Address width, Address 
   set_bits(words, last, pattern);
 }
 
-[[gnu::no_sanitize_thread]] inline bool Shadow::try_to_add(__opcount_slot* slots, Address key, unsigned shift, StridedInterval elements) {
+[[gnu::no_sanitize_thread]] inline bool Shadow::try_to_add(__opcount_slot* slots, Address key, unsigned shift,
+                                                           StridedInterval elements) {
   const auto in_granules = [&](Address bytes) { return std::rotr(bytes, static_cast<int>(shift)); };
   const Address granule = in_granules(elements.first) + key, width = in_granules(elements.size),
                 step = in_granules(elements.stride), steps = elements.count - 1;
   const __opcount_slot& slot = slot_of(slots + offset_of_bits, granule);
   const Address first = granule - slot.__first;
-  if (width - 1 >= 64 || (first | step | steps) >= granules || first + step * steps + width > granules) return false;
+  if (width - 1 >= 64 || (first | step | steps) >= granules || first + step * steps + width > granules)
+    return false;
   set_rows(reinterpret_cast<Word*>(slot.__marks), first, width, step, elements.count);
   return true;
 }

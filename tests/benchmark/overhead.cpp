@@ -70,8 +70,8 @@ std::string compiler_for(const fs::path& source, const std::string& cxx) {
 
 void compile(const Workspace& workspace, const fs::path& source, Build build, const Setting& setting) {
   const std::string name = build_names[build], compiler = shell_word(compiler_for(source, setting.cxx));
-  // Results are bit for bit only without contraction. A loop that happens to straddle two cache lines can take
-  // twice as long, in any of the builds.
+  // Results are bit for bit only without contraction. A loop that happens to straddle two cache lines can
+  // take twice as long, in any of the builds.
   std::string flags = setting.flags + " -ffp-contract=off -falign-loops=64";
   if (source.stem() == "openmp") flags += " -fopenmp";
   if (setting.is_shared) flags += " -fPIC";
@@ -115,7 +115,10 @@ double cachegrind_ratio(const Workspace& workspace, const std::string& arguments
   const std::string elements = arguments.substr(0, arguments.find(' '));
   const long reps = std::stol(arguments.substr(elements.size())), few = std::max(2L, reps / 10);
   const auto times = [&](long count) {
-    return side_by_side("./plain " + arguments, "valgrind -q --tool=cachegrind --cache-sim=yes --log-file=log ./plain " + elements + " " + std::to_string(count), 1, workspace.path());
+    return side_by_side("./plain " + arguments,
+                        "valgrind -q --tool=cachegrind --cache-sim=yes --log-file=log ./plain " + elements +
+                            " " + std::to_string(count),
+                        1, workspace.path());
   };
   return (times(few).ratio() - times(1).ratio()) / (few - 1) * reps;
 }
@@ -130,7 +133,8 @@ Measurement measure(const fs::path& source, const Setting& setting, const Option
   Measurement measurement{source.stem()};
   for (const Build build : builds) {
     if (const std::string output = workspace.must(command(build)); output != plain_output)
-      throw std::runtime_error(command(build) + " printed\n" + output + "but the plain build printed\n" + plain_output);
+      throw std::runtime_error(command(build) + " printed\n" + output + "but the plain build printed\n" +
+                               plain_output);
     const PairOfTimes times = side_by_side(command(Plain), command(build), options.runs, workspace.path());
     measurement.ratios[build] = times.ratio();
     measurement.plain_seconds = times.first;
@@ -153,12 +157,15 @@ double geometric_mean(const std::vector<Measurement>& measurements, Build build)
 void print_table(const std::vector<Measurement>& rows, const Setting& setting, const Options& options) {
   std::printf("`%s %s`%s, scale %g\n\n", setting.cxx.c_str(), setting.flags.c_str(),
               setting.is_shared ? " in a shared library" : "", options.scale);
-  std::puts("| program | plain, s | plain again | `ops` | `bytes` | `memory` | gcov | cachegrind | extra MiB | MiB touched |");
+  std::puts(
+      "| program | plain, s | plain again | `ops` | `bytes` | `memory` | gcov | cachegrind | extra MiB | MiB "
+      "touched |");
   std::puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
   for (const Measurement& row : rows) {
     std::printf("| %s | %.3f |", row.sample.c_str(), row.plain_seconds);
     for (const double ratio : row.ratios) std::printf(" %.2f |", ratio);
-    std::printf(" %s | %.1f | %.1f |\n", row.cachegrind == 0 ? "" : std::to_string(std::lround(row.cachegrind)).c_str(),
+    std::printf(" %s | %.1f | %.1f |\n",
+                row.cachegrind == 0 ? "" : std::to_string(std::lround(row.cachegrind)).c_str(),
                 row.extra_bytes / mebibyte, row.touched_bytes / mebibyte);
   }
   std::printf("| geometric mean | |");
@@ -168,7 +175,8 @@ void print_table(const std::vector<Measurement>& rows, const Setting& setting, c
 }
 
 int run(int argc, char** argv) {
-  const Samples kernels = samples_in({"samples", "tests/benchmark/kernels"}), shapes = samples_in({"tests/benchmark/shapes"});
+  const Samples kernels = samples_in({"samples", "tests/benchmark/kernels"}),
+                shapes = samples_in({"tests/benchmark/shapes"});
   Samples samples = kernels;
   samples.insert(shapes.begin(), shapes.end());
   std::vector<std::string> pair;

@@ -17,7 +17,8 @@ class Runner {
  public:
   Runner(const std::string& command, const std::filesystem::path& folder, int core)
       // A thread that spins would take the time of the one that it waits for.
-      : script_("cd " + shell_word(folder) + " && OMP_WAIT_POLICY=passive exec " + command + " >/dev/null"), core_(core) {
+      : script_("cd " + shell_word(folder) + " && OMP_WAIT_POLICY=passive exec " + command + " >/dev/null"),
+        core_(core) {
     start();
   }
   ~Runner() {
@@ -29,7 +30,8 @@ class Runner {
   void ended(int status, const rusage& usage) {
     child = 0;
     constexpr int cannot_start = 126;
-    if (!WIFEXITED(status) || WEXITSTATUS(status) >= cannot_start) throw std::runtime_error("this failed: " + script_);
+    if (!WIFEXITED(status) || WEXITSTATUS(status) >= cannot_start)
+      throw std::runtime_error("this failed: " + script_);
     for (const timeval& time : {usage.ru_utime, usage.ru_stime}) seconds += time.tv_sec + time.tv_usec * 1e-6;
     ++runs;
     start();
@@ -57,7 +59,8 @@ class Runner {
 
 }  // namespace
 
-PairOfTimes side_by_side(const std::string& first, const std::string& second, int runs, const std::filesystem::path& folder) {
+PairOfTimes side_by_side(const std::string& first, const std::string& second, int runs,
+                         const std::filesystem::path& folder) {
   const int core = sched_getcpu();
   Runner one(first, folder, core), other(second, folder, core);
   while (one.runs < runs || other.runs < runs) {

@@ -12,8 +12,9 @@ struct PairOfTimes {
   double ratio() const { return second / first; }
 };
 
-/// Starts each again as it ends, until both have run `runs` times. Their output is dropped, and the unfinished
-/// runs do not count. Throws if one is killed or cannot be started.
-PairOfTimes side_by_side(const std::string& first, const std::string& second, int runs, const std::filesystem::path& folder);
+/// Starts each again as it ends, until both have run `runs` times. Their output is dropped, and the
+/// unfinished runs do not count. Throws if one is killed or cannot be started.
+PairOfTimes side_by_side(const std::string& first, const std::string& second, int runs,
+                         const std::filesystem::path& folder);
 
 }  // namespace opcount::test

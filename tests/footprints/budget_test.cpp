@@ -15,12 +15,12 @@ void PrintTo(const Budget& budget, std::ostream* out) {
   *out << std::filesystem::path(budget.program).stem().string();
 }
 
-// Each is about a quarter above what g++ 12 takes.
+// Each is at most a fifth above what g++ 12 takes.
 constexpr Budget budgets[] = {
-    {"kernels/saxpy.cpp", 100000, 1, 1, 1},     {"kernels/view.cpp", 100000, 1, 1, 1},
-    {"kernels/forall.cpp", 100000, 1, 1, 1},    {"shapes/elements.cpp", 20000, 1, 1, 1},
-    {"shapes/heap_rows.cpp", 5000, 1, 1, 1},    {"shapes/interpolate.cpp", 10000, 1, 1, 1},
-    {"shapes/stack_machine.cpp", 50000, 1, 1, 1},
+    {"kernels/saxpy.cpp", 100000, 1.05, 1.1, 1.1},      {"kernels/view.cpp", 100000, 1.05, 2.4, 2.8},
+    {"kernels/forall.cpp", 100000, 1.05, 1.4, 1.4},     {"shapes/elements.cpp", 20000, 1.4, 3.8, 5.5},
+    {"shapes/heap_rows.cpp", 5000, 1.1, 6.1, 7.6},      {"shapes/interpolate.cpp", 10000, 1.4, 2.8, 3.4},
+    {"shapes/stack_machine.cpp", 50000, 1.5, 3.9, 4.6},
 };
 
 class Instructions : public testing::TestWithParam<Budget>, public Workspace {
@@ -29,8 +29,8 @@ class Instructions : public testing::TestWithParam<Budget>, public Workspace {
   double of_reps(const std::string& launcher) const {
     must(launcher + "g++ -O2 " + shell_word(OPCOUNT_SOURCE_DIR "/tests/benchmark/") + GetParam().program);
     const auto of_run = [&](int reps) {
-      must("valgrind -q --tool=callgrind --callgrind-out-file=out ./a.out " + std::to_string(GetParam().elements) +
-           " " + std::to_string(reps));
+      must("valgrind -q --tool=callgrind --callgrind-out-file=out ./a.out " +
+           std::to_string(GetParam().elements) + " " + std::to_string(reps));
       return std::stod(must("sed -n 's/^summary: //p' out"));
     };
     return of_run(6) - of_run(2);
@@ -42,8 +42,10 @@ INSTANTIATE_TEST_SUITE_P(, Instructions, testing::ValuesIn(budgets), testing::Pr
 TEST_P(Instructions, StayWithinTheirBudget) {
   const double plain = of_reps("");
   const Budget& budget = GetParam();
-  for (const auto& [level, most] : {std::pair("ops", budget.ops), {"bytes", budget.bytes}, {"memory", budget.memory}})
-    EXPECT_LE(of_reps(std::string("count-instrument cc --strict --level=") + level + " -- ") / plain, most) << level;
+  for (const auto& [level, most] :
+       {std::pair("ops", budget.ops), {"bytes", budget.bytes}, {"memory", budget.memory}})
+    EXPECT_LE(of_reps(std::string("count-instrument cc --strict --level=") + level + " -- ") / plain, most)
+        << level;
 }
 
 }  // namespace

@@ -33,7 +33,8 @@ Includes includes_under(const fs::path& root) {
 /// The folders that lie on a circle, or include one that does.
 std::vector<std::string> entangled(Includes includes) {
   const auto is_free = [&](const auto& folder) {
-    return std::ranges::none_of(folder.second, [&](const std::string& other) { return includes.contains(other); });
+    return std::ranges::none_of(folder.second,
+                                [&](const std::string& other) { return includes.contains(other); });
   };
   while (std::erase_if(includes, is_free) != 0) continue;
   const auto folders = std::views::keys(includes);
@@ -63,10 +64,12 @@ TEST(Layout, TheRuntimeDefinesEveryProbe) {
     if (!fs::is_regular_file(file)) continue;
     const std::string text = read_file(file);
     for (const llvm::StringRef word : llvm::split(text, "__opcount_"))
-      words.insert("__opcount_" + word.take_while([](char each) { return llvm::isAlnum(each) || each == '_'; }).str());
+      words.insert("__opcount_" +
+                   word.take_while([](char each) { return llvm::isAlnum(each) || each == '_'; }).str());
   }
 #define OPCOUNT_QUALIFIED(name) Probe::name,
-  for (const Probe probe : {OPCOUNT_PROBES(OPCOUNT_QUALIFIED)}) EXPECT_TRUE(words.contains(name_of(probe))) << name_of(probe);
+  for (const Probe probe : {OPCOUNT_PROBES(OPCOUNT_QUALIFIED)})
+    EXPECT_TRUE(words.contains(name_of(probe))) << name_of(probe);
 }
 
 }  // namespace

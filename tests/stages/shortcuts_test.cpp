@@ -14,7 +14,9 @@ struct Marks {
 
   bool operator==(const Marks&) const = default;
 };
-void PrintTo(const Marks& marks, std::ostream* out) { *out << marks.probes << " probes, " << marks.runs << " runs"; }
+void PrintTo(const Marks& marks, std::ostream* out) {
+  *out << marks.probes << " probes, " << marks.runs << " runs";
+}
 
 Input at(Options::Level level, Input input) {
   input.options.level = level;
@@ -58,24 +60,33 @@ TEST(Runs, LeaveWhatMayNotBeAffine) {
            "for (int i = 0; i < n; ++i) { a[i + m] = 1; change(m); }",
            "\n#pragma omp parallel for schedule(dynamic)\nfor (int i = 0; i < n; ++i) a[i] = 1;",
        }) {
-    const std::string code = std::string("void change(int&); void f(double* a, int n, int m) { ") + loop + " }";
+    const std::string code =
+        std::string("void change(int&); void f(double* a, int n, int m) { ") + loop + " }";
     EXPECT_EQ(marks_of(Input(code).with_flags({"-fopenmp"})), (Marks{1, 0})) << loop;
   }
 }
 
 TEST(Runs, TakeTheIndexOfAGatherButNotItsData) {
-  EXPECT_EQ(marks_of("void f(double* a, int* at, int n) { for (int i = 0; i < n; ++i) a[at[i]] = 1; }"), (Marks{1, 1}));
+  EXPECT_EQ(marks_of("void f(double* a, int* at, int n) { for (int i = 0; i < n; ++i) a[at[i]] = 1; }"),
+            (Marks{1, 1}));
 }
 
 TEST(Runs, ReachIntoAccessorsAndLambdas) {
-  EXPECT_EQ(marks_of(R"(struct View { double* data; int row; double& operator()(int i, int j) const { return data[i * row + j]; } };
-void f(const View& view, int n) { for (int j = 0; j < n; ++j) view(2, j) = 1; })").probes, 0);
-  EXPECT_EQ(marks_of(R"(template <class Body> void forall(int n, Body body) { for (int i = 0; i < n; ++i) body(i); }
-void f(double* a, int n) { forall(n, [=](int i) { a[i] = 1; }); })"), (Marks{0, 1}));
+  EXPECT_EQ(
+      marks_of(
+          R"(struct View { double* data; int row; double& operator()(int i, int j) const { return data[i * row + j]; } };
+void f(const View& view, int n) { for (int j = 0; j < n; ++j) view(2, j) = 1; })")
+          .probes,
+      0);
+  EXPECT_EQ(
+      marks_of(R"(template <class Body> void forall(int n, Body body) { for (int i = 0; i < n; ++i) body(i); }
+void f(double* a, int n) { forall(n, [=](int i) { a[i] = 1; }); })"),
+      (Marks{0, 1}));
 }
 
 TEST(Covers, GiveNeighboursOneProbe) {
-  EXPECT_EQ(marks_of("struct P { double x, y, z; }; double f(P* p) { return p->x + p->y + p->z; }"), (Marks{1}));
+  EXPECT_EQ(marks_of("struct P { double x, y, z; }; double f(P* p) { return p->x + p->y + p->z; }"),
+            (Marks{1}));
   EXPECT_EQ(marks_of("double f(double* a, long j) { return a[j] + a[j + 1]; }"), (Marks{1}));
   EXPECT_EQ(marks_of("double f(double* a, long j) { return a[j] + a[j + 2]; }"), (Marks{2}));
 }
@@ -92,7 +103,9 @@ TEST(Covers, KeepLinesApartOnlyWhereLinesAreWanted) {
 }
 
 TEST(YoungObjects, NeedNoProbeEvenBehindAParameter) {
-  const std::string code = "double at(const double* x, int i) { return x[i]; } double f(int i) { double x[4] = {}; return at(x, i); }";
+  const std::string code =
+      "double at(const double* x, int i) { return x[i]; } double f(int i) { double x[4] = {}; return at(x, "
+      "i); }";
   EXPECT_EQ(marks_of("static " + code), Marks{});
   EXPECT_EQ(marks_of(code), (Marks{1}));
 }
@@ -106,19 +119,26 @@ TEST(Shortcuts, AreAllOffWithNoSweeps) {
 
 TEST(ShortBodies, CountAChoiceAtItsTestButNotTheArmsOfASwitch) {
   const auto loop = [](const std::string& body) {
-    return text_of(at(Options::Level::Ops, "void f(int* a, int n) { for (int i = 0; i < n; ++i) { " + body + " } }"));
+    return text_of(
+        at(Options::Level::Ops, "void f(int* a, int n) { for (int i = 0; i < n; ++i) { " + body + " } }"));
   };
   EXPECT_THAT(loop("a[i] = a[i] > 0 ? a[i] * 2 : -a[i];"), HasSubstr("__opcount_test"));
   EXPECT_THAT(loop("if (a[i] > 0) {\na[i] *= 2;\n}"), Not(HasSubstr("__opcount_taken")));
-  EXPECT_THAT(loop("switch (a[i]) { case 0: n += 1; break; case 1: n *= 2; }"), Not(HasSubstr("__opcount_loop_branch")));
+  EXPECT_THAT(loop("switch (a[i]) { case 0: n += 1; break; case 1: n *= 2; }"),
+              Not(HasSubstr("__opcount_loop_branch")));
 }
 
 TEST(ShortBodies, OfATeamAreSummedInPrivateVariablesUnlessAnotherPragmaMayBeTaken) {
   const auto loop = [](const std::string& pragma) {
-    return text_of(Input("void f(int* a, int n) {\n" + pragma + "\nfor (int i = 0; i < n; ++i) if (a[i] < 0) a[i] = 0; }").with_flags({"-fopenmp"}));
+    return text_of(Input("void f(int* a, int n) {\n" + pragma +
+                         "\nfor (int i = 0; i < n; ++i) if (a[i] < 0) a[i] = 0; }")
+                       .with_flags({"-fopenmp"}));
   };
-  EXPECT_THAT(loop("#ifdef _OPENMP\n#pragma omp parallel for // all\n#endif"), HasSubstr("for private(__opcount_sum_"));
-  EXPECT_THAT(loop("#ifdef __clang__\n#pragma omp parallel for\n#else\n#pragma omp parallel for simd\n#endif"), Not(HasSubstr("__opcount_sum_")));
+  EXPECT_THAT(loop("#ifdef _OPENMP\n#pragma omp parallel for // all\n#endif"),
+              HasSubstr("for private(__opcount_sum_"));
+  EXPECT_THAT(
+      loop("#ifdef __clang__\n#pragma omp parallel for\n#else\n#pragma omp parallel for simd\n#endif"),
+      Not(HasSubstr("__opcount_sum_")));
 }
 
 TEST(ClosedKernels, AreThoseThatCallOnlyTheirOwnUnit) {
@@ -130,8 +150,9 @@ TEST(ClosedKernels, AreThoseThatCallOnlyTheirOwnUnit) {
 }
 
 TEST(Launches, AreNotAnnouncedInsideAnother) {
-  const std::string code = "void row(int* a) { for (int j = 0; j < 99; ++j) a[j] = 0; }\n"
-                           "void f(int* a, int n) { for (int i = 0; i < n; ++i) row(a + 99 * i); }";
+  const std::string code =
+      "void row(int* a) { for (int j = 0; j < 99; ++j) a[j] = 0; }\n"
+      "void f(int* a, int n) { for (int i = 0; i < n; ++i) row(a + 99 * i); }";
   EXPECT_THAT(text_of(code), HasSubstr("__opcount_loop(1)"));
   EXPECT_THAT(text_of("static " + code), Not(HasSubstr("__opcount_loop(0)")));
 }

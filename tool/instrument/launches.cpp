@@ -10,14 +10,16 @@ bool is_in_launch(TokenRange call, const Node& code, bool from_outside) {
   bool is_inside = from_outside && code.kernel.empty();
   is_inside |= code.loop && opens_launch(*code.loop);
   for (const auto& [key, child] : code.children)
-    if (child->range.contains(call) && child->range != code.range) return is_in_launch(call, *child, is_inside);
+    if (child->range.contains(call) && child->range != code.range)
+      return is_in_launch(call, *child, is_inside);
   return is_inside;
 }
 
 }  // namespace
 
 bool opens_launch(const Loop& loop) {
-  return loop.guarded && (loop.role == LoopRole::Launch || loop.role == LoopRole::Team || loop.role == LoopRole::Shared);
+  return loop.guarded &&
+         (loop.role == LoopRole::Launch || loop.role == LoopRole::Team || loop.role == LoopRole::Shared);
 }
 
 std::set<TokenRange> functions_inside_launches(const Plan& plan) {
@@ -29,7 +31,8 @@ std::set<TokenRange> functions_inside_launches(const Plan& plan) {
   };
   for (bool has_grown = true; std::exchange(has_grown, false);)
     for (const auto& [body, root] : plan.roots)
-      if (root.knows_callers && !root.calls.empty() && !found.contains(body) && std::ranges::all_of(root.calls, is_inside))
+      if (root.knows_callers && !root.calls.empty() && !found.contains(body) &&
+          std::ranges::all_of(root.calls, is_inside))
         has_grown = found.insert(body).second;
   return found;
 }

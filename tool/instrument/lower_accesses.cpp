@@ -88,29 +88,38 @@ void Lowering::mixed_access(const Node& node, AccessKey key, const Flow& flow) {
   };
   // Where one instantiation has no access, the tokens may be no lvalue at all.
   any.aliasing = Access::Aliasing::None;
-  wrap_access(node, key, any, {"(" + as_operands(probes) + instance(Probe::Site, {pick(selector, none, site_of)}) + "(), ", ")"});
+  wrap_access(
+      node, key, any,
+      {"(" + as_operands(probes) + instance(Probe::Site, {pick(selector, none, site_of)}) + "(), ", ")"});
 }
 
 void Lowering::wrap_access(const Node& node, AccessKey key, const Access& access, const Wrapper& probe) {
   if (access.aliasing != Access::Aliasing::None)
-    wrap(key.range, call_around(access.aliasing == Access::Aliasing::Scalar ? Probe::Aliased : Probe::AliasedRecord));
+    wrap(key.range,
+         call_around(access.aliasing == Access::Aliasing::Scalar ? Probe::Aliased : Probe::AliasedRecord));
   if (access.form != Form::Element) return wrap(key.range, probe);
-  // A range-for's element has no text to probe, so the loop gets a reference to it, and its body the variable.
+  // A range-for's element has no text to probe, so the loop gets a reference to it, and its body the
+  // variable.
   const std::string name = own_variable("element", node.range.first);
-  function_.element_declaration = printer_.copy(node.range) + " = " + probe.before + "static_cast<decltype(" + name + ")&&>(" + name + ")" + probe.after + "; ";
+  function_.element_declaration = printer_.copy(node.range) + " = " + probe.before + "static_cast<decltype(" +
+                                  name + ")&&>(" + name + ")" + probe.after + "; ";
   probes_.edits.push_back({node.range, "auto&& " + name, "", false, true});
 }
 
 void Lowering::block_copy(const BlockCopy& copy) {
   const std::vector<unsigned> bytes = {table_.add_counter()};
-  const auto site = [&](AccessMode mode) { return options_.footprints() ? add_site(copy.where, mode) : none; };
+  const auto site = [&](AccessMode mode) {
+    return options_.footprints() ? add_site(copy.where, mode) : none;
+  };
   ProbeArguments arguments = {bytes.front(), site(AccessMode::Write)};
   table_.add(copy.where, Quantity::BytesStored, bytes);
   if (copy.name != "memset") {
     arguments.emplace_back(site(AccessMode::Read));
     table_.add(copy.where, Quantity::BytesLoaded, bytes);
   }
-  const Probe probe = copy.name == "memset" ? Probe::Memset : copy.name == "memmove" ? Probe::Memmove : Probe::Memcpy;
+  const Probe probe = copy.name == "memset"    ? Probe::Memset
+                      : copy.name == "memmove" ? Probe::Memmove
+                                               : Probe::Memcpy;
   probes_.edits.push_back({copy.callee, call_around(probe, arguments).before, "", false, true});
 }
 

@@ -28,7 +28,8 @@ std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
                    unknown);
     probes.push_back(call(Probe::Hit, {pick(select_by_features(node.visits, classes), unknown, counter_of)}));
   }
-  if (node.reads_volatile || node.writes_volatile) probes.push_back(call(Probe::Yield, {node.writes_volatile}));
+  if (node.reads_volatile || node.writes_volatile)
+    probes.push_back(call(Probe::Yield, {node.writes_volatile}));
   if (node.may_allocate) probes.push_back(call(Probe::MayAllocate, {table_.place_of(where)}));
 
   test_arms(node);
@@ -44,7 +45,8 @@ std::string Lowering::pick(const Selector& selector, unsigned otherwise,
                            const std::function<unsigned(unsigned)>& number_of) const {
   ProbeArguments types;
   for (const auto& [feature, in_detail] : selector.looks) {
-    std::string type = feature.kind == Feature::Kind::Parameter ? feature.parameter : printer_.copy(feature.range);
+    std::string type =
+        feature.kind == Feature::Kind::Parameter ? feature.parameter : printer_.copy(feature.range);
     if (feature.kind == Feature::Kind::Expression) type = "decltype(" + type + ")";
     if (in_detail) type = instance(Probe::Detail, {type});
     types.emplace_back(type + (feature.is_pack ? "..." : ""));

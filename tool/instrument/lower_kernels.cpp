@@ -71,8 +71,7 @@ unsigned Lowering::open_kernel(const Node& node, std::string& probes) {
   table_.kernel(index).callee_counters = watched->counters;
   table_.kernel(index).launches = watched->launches;
   for (const unsigned counter : watched->counters)
-    probes +=
-        call_statement(Probe::Watch, {counter, table_.add_counter()});
+    probes += call_statement(Probe::Watch, {counter, table_.add_counter()});
   function_.closed_kernel = index;
   return index;
 }

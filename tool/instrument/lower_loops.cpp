@@ -29,8 +29,7 @@ std::string own_variables(const Loop& loop) {
     if (!is_outer) continue;
     const std::string outer = own_variable("outer", name);
     text += "__attribute__((__unused__)) __typeof__(" + name + ") " +
-            (is_set ? name + " = 0; "
-                    : outer + " = " + name + ", " + name + " = " + outer + "; ");
+            (is_set ? name + " = 0; " : outer + " = " + name + ", " + name + " = " + outer + "; ");
   }
   return text;
 }
@@ -47,7 +46,9 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
   const unsigned index = table_.add_loop(loop.where, loop.role);
   const bool is_announced = loop.guarded && loop.role != LoopRole::Steps && !function_.in_launch;
   if (is_announced)
-    (function_.closed_kernel != none ? table_.kernel(function_.closed_kernel).launches : function_.outermost_loops).push_back(index);
+    (function_.closed_kernel != none ? table_.kernel(function_.closed_kernel).launches
+                                     : function_.outermost_loops)
+        .push_back(index);
   std::string before;
   if (node.spawns_tasks) before += spawn(node);
   before += traced_loop(loop, index);
@@ -63,7 +64,8 @@ void Lowering::loop(const Node& node, const Flow& flow, std::size_t edit) {
     bool must_replay = false;
     const std::string headers = canonical_loop(node, flow, index, must_replay);
     if (must_replay)
-      replay = (node.once_per_team ? "if (" + call(Probe::LeadsTeam) + ") { " : "{ ") + offer_in_trip() + headers + "} ";
+      replay = (node.once_per_team ? "if (" + call(Probe::LeadsTeam) + ") { " : "{ ") + offer_in_trip() +
+               headers + "} ";
   } else {
     serial_loop(node, flow, index, edit);
   }
@@ -174,7 +176,8 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
   std::string picks;
   const Flow trips = {table_.loop(index).trips};
   parts(node, flow, picks);
-  if (const Node* test = node.child_by(Entry::Condition)) header_part(test, sum_of(flow, trips), offer_in_test(*test));
+  if (const Node* test = node.child_by(Entry::Condition))
+    header_part(test, sum_of(flow, trips), offer_in_test(*test));
   header_part(node.child_by(Entry::Step), trips);
   const bool has_probes = has_text(probes_.edits) || !picks.empty() || !loop.counting_operands.empty();
   const std::string header = printer_.copy(loop.header, probes_.edits);
@@ -182,8 +185,7 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
 
   if (loop.can_be_replayed) {
     must_replay |= has_probes;
-    for (const TokenRange operand : loop.counting_operands)
-      wrap(operand, call_around(Probe::Unseen));
+    for (const TokenRange operand : loop.counting_operands) wrap(operand, call_around(Probe::Unseen));
   } else if (has_probes || loop.collapses_next) {
     for (const unsigned counter : flow)
       table_.add_gap(loop.where, {"an OpenMP loop's header that may have side effects"}, counter);

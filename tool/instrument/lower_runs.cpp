@@ -17,11 +17,12 @@ Wrapper Lowering::covers_of(AccessKey key, const Access& access, const Shortcut&
       stride = taken->at(key);
       run = call(Probe::TakenRun, {function_.taken_runs++});
     }
-    all = all.around(run.empty() && cover.is_own
-                         ? probe_of(access, site)
-                         : call_around(access.is_of_pointee() ? Probe::CoverThrough : Probe::Cover,
-                                       {run.empty() ? name_of(Probe::NoRun) : run, site, shortcut.scale.nominal, cover.offset,
-                                        cover.size, stride.bytes.value_or(0), stride.needs_sum()}));
+    all = all.around(
+        run.empty() && cover.is_own
+            ? probe_of(access, site)
+            : call_around(access.is_of_pointee() ? Probe::CoverThrough : Probe::Cover,
+                          {run.empty() ? name_of(Probe::NoRun) : run, site, shortcut.scale.nominal,
+                           cover.offset, cover.size, stride.bytes.value_or(0), stride.needs_sum()}));
   }
   return all;
 }
@@ -32,8 +33,10 @@ std::string Lowering::own_run(unsigned site, const Cover& cover, Scale scale) {
   if (open == loops.end() || !open->loop->guarded) return "";
   if (open->loop->role == LoopRole::Team) return call(Probe::TeamRun, {offers_.end() + open->team_runs++});
   const std::string name = own_variable("run", function_.own_runs++);
-  const unsigned likely_shift = std::countr_zero<std::uint64_t>(cover.offset | cover.size | scale.nominal | 8);
-  open->own_runs += call_statement(Probe::OwnRun, {name, site, likely_shift, cover.size, cover.stride->bytes.value_or(0)});
+  const unsigned likely_shift =
+      std::countr_zero<std::uint64_t>(cover.offset | cover.size | scale.nominal | 8);
+  open->own_runs +=
+      call_statement(Probe::OwnRun, {name, site, likely_shift, cover.size, cover.stride->bytes.value_or(0)});
   return "&" + name;
 }
 

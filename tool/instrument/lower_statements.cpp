@@ -67,15 +67,17 @@ void Lowering::test_arms(const Node& node) {
   std::optional<ShortBody>& body = function_.short_body;
   std::map<TokenRange, std::vector<const Node*>> choices;
   for (const auto& [key, arm] : node.children)
-    if (body && arm->choice && arm->choice->test && !arm->entered && arm->kind != Kind::Label && arm->kernel.empty() &&
-        (has_own_counts(*arm) || (is_block(*arm) && !arm->children.empty())) && (arm->entry == Entry::Body || arm->anchor))
+    if (body && arm->choice && arm->choice->test && !arm->entered && arm->kind != Kind::Label &&
+        arm->kernel.empty() && (has_own_counts(*arm) || (is_block(*arm) && !arm->children.empty())) &&
+        (arm->entry == Entry::Body || arm->anchor))
       choices[arm->choice->test].push_back(arm.get());
   for (const auto& [test, arms] : choices)
     if (body->has_room_for(arms.size())) wrap(test, body->test(arms, table_));
 }
 
 std::string Lowering::step_of(const Node& node, unsigned counter) {
-  if (function_.short_body && function_.short_body->has_room_for(1)) return function_.short_body->take(counter);
+  if (function_.short_body && function_.short_body->has_room_for(1))
+    return function_.short_body->take(counter);
   return call(node.starts_thread ? Probe::Enter : Probe::Hit, {counter});
 }
 
@@ -247,7 +249,8 @@ void Lowering::expression(const Node& node) {
     if (has_hits(node)) table_.add(*node.hit_line, Quantity::Hits, flow);
   }
   for (std::string& probe : count(node, flow)) probes.push_back(std::move(probe));
-  if (node.unfolder) probes.push_back(node.unfolder->empty() ? call(Probe::NoConstant) : "!" + *node.unfolder);
+  if (node.unfolder)
+    probes.push_back(node.unfolder->empty() ? call(Probe::NoConstant) : "!" + *node.unfolder);
   if (probes.empty() || !node.anchor) return;
   probes_.edits[edit].before = "(" + as_operands(probes);
   probes_.edits[edit].after = ")";
@@ -258,7 +261,8 @@ std::string Lowering::name_arrays(const std::set<Array>& arrays) {
   for (const Array& array : arrays) {
     const unsigned number = table_.add_array(array);
     probes += array.is_static ? call_statement(Probe::StaticLocal, {number, table_.add_counter(), array.name})
-                              : call_statement(array.jumped_over ? Probe::PassedArray : Probe::LocalArray, {number, array.name});
+                              : call_statement(array.jumped_over ? Probe::PassedArray : Probe::LocalArray,
+                                               {number, array.name});
     function_.has_passed_arrays |= array.jumped_over && !array.is_static;
   }
   return probes;

@@ -15,8 +15,8 @@
 #include "instrument/short_body.h"
 #include "plan/options.h"
 #include "plan/variants.h"
-#include "rewrite/token_printer.h"
 #include "rewrite/table_builder.h"
+#include "rewrite/token_printer.h"
 
 namespace opcount {
 
@@ -33,8 +33,13 @@ class Lowering {
   };
 
   Lowering(const Input& input, TableBuilder& table)
-      : source_(input.source), plan_(input.plan), options_(input.options), printer_(input.printer),
-        offers_(input.offers), inside_launches_(input.inside_launches), table_(table) {}
+      : source_(input.source),
+        plan_(input.plan),
+        options_(input.options),
+        printer_(input.printer),
+        offers_(input.offers),
+        inside_launches_(input.inside_launches),
+        table_(table) {}
 
   Probes run() &&;
 
@@ -57,7 +62,7 @@ class Lowering {
     unsigned continues_of_kernels = none;
 
     std::optional<std::string> sums = {};  ///< Their declarations, if it counts in variables.
-    std::string own_runs = {};  ///< Their declarations.
+    std::string own_runs = {};             ///< Their declarations.
     unsigned team_runs = 0;
   };
 
@@ -69,7 +74,7 @@ class Lowering {
     std::vector<unsigned> outermost_loops = {};
     unsigned closed_kernel = none;
     std::optional<ShortBody> short_body = {};
-    std::string element_declaration = {};       ///< Moved from a range-for's header into its body.
+    std::string element_declaration = {};  ///< Moved from a range-for's header into its body.
     std::string task_probe = {};
     bool has_passed_arrays = false, has_sites = false;
     unsigned own_runs = 0, taken_runs = 0;
@@ -118,7 +123,8 @@ class Lowering {
   /// Adds what the node counts to `flow`, and returns the probes, as expressions, that must run with it.
   std::vector<std::string> count(const Node& node, const Flow& flow);
   /// An expression for the number that belongs to the instantiation.
-  std::string pick(const Selector& selector, unsigned otherwise, const std::function<unsigned(unsigned)>& number_of) const;
+  std::string pick(const Selector& selector, unsigned otherwise,
+                   const std::function<unsigned(unsigned)>& number_of) const;
 
   // lower_accesses.cpp
   void accesses(const Node& node, const Flow& flow);

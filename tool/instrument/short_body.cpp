@@ -3,7 +3,8 @@
 namespace opcount {
 
 std::string ShortBody::Counter::declaration(Probe kind, Probe arm) const {
-  return call_statement(kind, {number, is_in_branch, less == none ? name_of(Probe::NoArm) : call(arm, {less})});
+  return call_statement(kind,
+                        {number, is_in_branch, less == none ? name_of(Probe::NoArm) : call(arm, {less})});
 }
 
 std::string ShortBody::take(unsigned counter) {
@@ -17,8 +18,9 @@ Wrapper ShortBody::test(std::span<const Node* const> arms, TableBuilder& table) 
     counters_.push_back({tested_arms_[arm] = table.add_counter(), open_arms > 0, before});
     before = counters_.back().number;
   }
-  return call_around(Probe::Test, {call(Probe::Arm, {tested_arms_[arms.front()]}), arms.front()->choice->outcome,
-                                   arms.size() == 2 ? call(Probe::Arm, {before}) : name_of(Probe::NoArm)});
+  return call_around(Probe::Test,
+                     {call(Probe::Arm, {tested_arms_[arms.front()]}), arms.front()->choice->outcome,
+                      arms.size() == 2 ? call(Probe::Arm, {before}) : name_of(Probe::NoArm)});
 }
 
 unsigned ShortBody::counter_of(const Node& arm) const {

@@ -269,7 +269,7 @@ class Splitter {
 }  // namespace
 
 std::vector<RawFile::TextSpan> split_by_side(const RawFile& file, const std::string& path, SideMacros& macros,
-                                          std::vector<std::string>& warnings) {
+                                             std::vector<std::string>& warnings) {
   return Splitter(file, path, macros, warnings).run();
 }
 

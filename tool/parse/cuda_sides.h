@@ -25,6 +25,6 @@ struct SideMacros {
 
 /// Adds to `macros`, and to `warnings` what cannot be had both ways.
 std::vector<RawFile::TextSpan> split_by_side(const RawFile& file, const std::string& path, SideMacros& macros,
-                                          std::vector<std::string>& warnings);
+                                             std::vector<std::string>& warnings);
 
 }  // namespace opcount

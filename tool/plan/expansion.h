@@ -30,7 +30,7 @@ struct MacroCall {
   bool depends_on_place = false;   ///< It must be written out, for the sake of __LINE__ or __COUNTER__.
   std::vector<std::vector<ExpandedToken>> arguments;  ///< As the macro received them.
   std::vector<ExpandedToken> punctuation;             ///< The parentheses, and the commas between arguments.
-  std::vector<bool> used_as_text;             ///< Stringified, pasted, or taken apart by another macro.
+  std::vector<bool> used_as_text;  ///< Stringified, pasted, or taken apart by another macro.
 };
 
 struct Expansion {

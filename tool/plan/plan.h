@@ -192,7 +192,7 @@ struct Node {
   bool may_allocate = false;
   /// Of an arm of `?:` that must not seem a constant: a parameter to name in it, or "" where a call will do.
   std::optional<std::string> unfolder;
-  std::string kernel;    ///< The name of the kernel that it is.
+  std::string kernel;  ///< The name of the kernel that it is.
   Where kernel_line;
   bool kernel_is_shared = false, kernel_is_global = false;
   bool reads_volatile = false, writes_volatile = false;  ///< Only where kernels run on the CPU.

@@ -77,8 +77,9 @@ Profile merge_profiles(const std::vector<path>& inputs) {
     Profile part = read_profile(input);
     if (&input == &inputs.front()) sum.level = part.level;
     if (std::min(part.level, Profile::Level::Memory) != std::min(sum.level, Profile::Level::Memory)) {
-      throw InputError("cannot merge " + inputs.front().string() + ", of level " + std::string(spelling(sum.level)) +
-                       ", with " + input.string() + ", of level " + std::string(spelling(part.level)) +
+      throw InputError("cannot merge " + inputs.front().string() + ", of level " +
+                       std::string(spelling(sum.level)) + ", with " + input.string() + ", of level " +
+                       std::string(spelling(part.level)) +
                        ": the footprints that only one has would pass for those of both");
     }
     try {

@@ -5,8 +5,8 @@
 #include <ranges>
 
 #include "rewrite/file_text.h"
-#include "rewrite/prelude.h"
 #include "rewrite/output_tokens.h"
+#include "rewrite/prelude.h"
 
 namespace opcount {
 namespace {

@@ -51,8 +51,8 @@ std::string laid_out(const OutputTokens& tokens, const SourceFile& file, unsigne
   unsigned line = file.line_at(begin), reached = begin, previous = none;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     // Inserted text moves to a new line together with the output that it precedes.
-    const auto next =
-        std::find_if(tokens.begin() + at, tokens.end(), [](const OutputToken& output) { return output.piece; });
+    const auto next = std::find_if(tokens.begin() + at, tokens.end(),
+                                   [](const OutputToken& output) { return output.piece; });
     const bool opens = !tokens[at].is_inserted() || tokens[at].text.starts_with("__") ||
                        tokens[at].text.starts_with("(") || tokens[at].text.starts_with("{");
     if (opens && next != tokens.end() && next->piece->offset != none && next->piece->offset > reached) {

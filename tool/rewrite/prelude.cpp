@@ -94,7 +94,8 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
          "#define __OPCOUNT_COUNTERS " +
          std::to_string(table.counters()) + "\n#define __OPCOUNT_SITES " +
          std::to_string(table.table().sites.size()) + "\n#define __OPCOUNT_RUNS " +
-         std::to_string(table.runs) + "\n#define __OPCOUNT_BY_LINE " + (options.footprints_by_line() ? "1" : "0") + "\n#define __OPCOUNT_FIRST_SLOT " +
+         std::to_string(table.runs) + "\n#define __OPCOUNT_BY_LINE " +
+         (options.footprints_by_line() ? "1" : "0") + "\n#define __OPCOUNT_FIRST_SLOT " +
          std::to_string(hash % __opcount_slots) + "\n#define __OPCOUNT_TAG u" + llvm::utohexstr(hash) + "\n" +
          (table.trusts_exports ? "#define __OPCOUNT_TRUSTS_EXPORTS\n" : "") +
          string_list("__opcount_table", pieces) +

@@ -15,7 +15,8 @@ std::string listed(const ProbeArguments& arguments) {
 
 }  // namespace
 
-ProbeArgument::ProbeArgument(unsigned position) : text(position == none ? prefix + std::string("none") : std::to_string(position)) {}
+ProbeArgument::ProbeArgument(unsigned position)
+    : text(position == none ? prefix + std::string("none") : std::to_string(position)) {}
 
 std::string name_of(Probe probe) {
 #define OPCOUNT_NAME(name) #name,
@@ -24,9 +25,13 @@ std::string name_of(Probe probe) {
   return prefix + llvm::convertToSnakeFromCamelCase(names[static_cast<unsigned>(probe)]);
 }
 
-std::string call(Probe probe, const ProbeArguments& arguments) { return name_of(probe) + "(" + listed(arguments) + ")"; }
+std::string call(Probe probe, const ProbeArguments& arguments) {
+  return name_of(probe) + "(" + listed(arguments) + ")";
+}
 
-std::string call_statement(Probe probe, const ProbeArguments& arguments) { return call(probe, arguments) + "; "; }
+std::string call_statement(Probe probe, const ProbeArguments& arguments) {
+  return call(probe, arguments) + "; ";
+}
 
 Wrapper call_around(Probe probe, const ProbeArguments& arguments) {
   return {name_of(probe) + "(" + listed(arguments) + (arguments.empty() ? "" : ", "), ")"};

@@ -23,7 +23,8 @@ Part tree_of(const std::vector<ExpandedToken>& pieces) {
   for (const ExpandedToken& piece : pieces) {
     if (piece.kind != ExpandedToken::Kind::EndCall && piece.kind != ExpandedToken::Kind::EndArgument)
       open.push_back({&piece, {}, {piece.token, piece.token}});
-    if (piece.kind == ExpandedToken::Kind::BeginCall || piece.kind == ExpandedToken::Kind::BeginArgument) continue;
+    if (piece.kind == ExpandedToken::Kind::BeginCall || piece.kind == ExpandedToken::Kind::BeginArgument)
+      continue;
     Part part = std::move(open.back());
     open.pop_back();
     Part& parent = open.back();
@@ -72,14 +73,18 @@ class Writer {
 
  private:
   void add_unedited(const Part& part, OutputTokens& out) const {
-    if (part.is(ExpandedToken::Kind::Token)) out.push_back({part.piece->text, part.piece->spaced, part.piece});
+    if (part.is(ExpandedToken::Kind::Token))
+      out.push_back({part.piece->text, part.piece->spaced, part.piece});
     if (part.is(ExpandedToken::Kind::BeginCall) && !expansion_.calls[part.piece->call].depends_on_place)
       return add_call(expansion_.calls[part.piece->call], {}, out);
     for (const Part& inner : part.parts) add_unedited(inner, out);
   }
 
-  void add_call(const MacroCall& call, const std::map<unsigned, OutputTokens>& edited, OutputTokens& out) const {
-    const auto add_token = [&](const ExpandedToken& piece) { out.push_back({piece.text, piece.spaced, &piece}); };
+  void add_call(const MacroCall& call, const std::map<unsigned, OutputTokens>& edited,
+                OutputTokens& out) const {
+    const auto add_token = [&](const ExpandedToken& piece) {
+      out.push_back({piece.text, piece.spaced, &piece});
+    };
     add_token(call.name);
     for (unsigned index = 0; index < call.arguments.size(); ++index) {
       add_token(call.punctuation[index]);
@@ -101,7 +106,7 @@ class Writer {
 
   /// The edited arguments, if the macro can stay: all edits are in arguments, and alike in each use of one.
   std::optional<std::map<unsigned, OutputTokens>> edited_arguments(const Part& part, Claimed claimed,
-                                                            const EditIndex::List& inside) const {
+                                                                   const EditIndex::List& inside) const {
     const MacroCall& call = expansion_.calls[part.piece->call];
     std::vector<const Part*> uses;
     find_uses(part, part.piece->call, uses);
@@ -118,7 +123,8 @@ class Writer {
         unedited.insert(index);
         continue;
       }
-      const OutputTokens tokens = Writer(expansion_, edits_, use->range).write(*use, claimed.for_part(*use, part));
+      const OutputTokens tokens =
+          Writer(expansion_, edits_, use->range).write(*use, claimed.for_part(*use, part));
       const auto [first, is_first] = edited.try_emplace(index, tokens);
       // The compiler's own macros use an argument again only to learn its type.
       if (call.owned_by_compiler) continue;

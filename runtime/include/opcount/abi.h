@@ -31,11 +31,12 @@ struct __opcount_slot {
   __opcount_address __first, __marks;
 };
 enum { __opcount_shadow_slots = 16384, __opcount_slot_granules = 512, __opcount_most_flags = 32 };
-/* A plane of a line adds its key to a granule's number. One with no line adds nothing, and sees the slots at an
-   offset that is its alone, so that it never finds another's. The mode is from 1 to 4. */
+/* A plane of a line adds its key to a granule's number. One with no line adds nothing, and sees the slots at
+   an offset that is its alone, so that it never finds another's. The mode is from 1 to 4. */
 #define __OPCOUNT_PLANE_OFFSET(__mode, __shift) ((4 * (__mode) + (__shift) - 3) * 7 % 17 * 1024)
-/* Null outside every rep. */
-extern __thread struct __opcount_slot* __opcount_shadow __attribute__((__tls_model__("initial-exec")));
+/* Null outside every rep. A loader names only the first symbol that it lacks, which may be this one. */
+extern __thread struct __opcount_slot* __opcount_shadow __asm__("__opcount_shadow_of_abi_version_2")
+    __attribute__((__tls_model__("initial-exec")));
 
 /* What a probe notes of an access that is affine in its loop. `__sum` is that of all the addresses. It is
    kept only where it must tell the stride, which is then 0, or where a 32-bit index may wrap. */
@@ -97,9 +98,10 @@ void __opcount_end_task(void) __OPCOUNT_CALL;
 unsigned __opcount_pause(void) __OPCOUNT_CALL;
 void __opcount_resume(unsigned) __OPCOUNT_CALL;
 
-/* For a probe that found no slot: the address of the flags to set. It takes the probe, the access's address and
-   size, and what it read from the slot. Declared const, so that loops keep their values in registers. The last
-   argument and the result tie it to volatile accesses, so it can be neither moved, merged nor dropped. */
+/* For a probe that found no slot: the address of the flags to set. It takes the probe, the access's address
+   and size, and what it read from the slot. Declared const, so that loops keep their values in registers. The
+   last argument and the result tie it to volatile accesses, so it can be neither moved, merged nor dropped.
+ */
 __opcount_address __opcount_miss(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
                                  __opcount_address) __OPCOUNT_CALL
 #ifndef OPCOUNT_BUILDING_RUNTIME
@@ -107,10 +109,11 @@ __opcount_address __opcount_miss(struct __opcount_unit*, unsigned, __opcount_add
 #endif
     ;
 /* Both need a shadow. Probe, address and size. */
-void __opcount_mark_range(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address) __OPCOUNT_CALL;
+void __opcount_mark_range(struct __opcount_unit*, unsigned, __opcount_address,
+                          __opcount_address) __OPCOUNT_CALL;
 /* Probe, first address, size, stride and count. */
-void __opcount_mark_rows(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, __opcount_address,
-                         __opcount_u64) __OPCOUNT_CALL;
+void __opcount_mark_rows(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
+                         __opcount_address, __opcount_u64) __OPCOUNT_CALL;
 void __opcount_mark_run(struct __opcount_unit*, const struct __opcount_run*) __OPCOUNT_CALL;
 /* Marks and clears the thread's runs of the unit, from one position up to another. */
 void __opcount_mark_runs(struct __opcount_unit*, unsigned, unsigned) __OPCOUNT_CALL;

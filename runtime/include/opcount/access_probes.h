@@ -33,7 +33,8 @@
 
 #define __OPCOUNT_ROTATED(__word, __by) ((__word) >> (__by) | (__word) << (-(__by) & 63))
 
-/* Sets the flags of some bytes in the thread's shadow: a compare and a store, unless their slot is missing. */
+/* Sets the flags of some bytes in the thread's shadow: a compare and a store, unless their slot is missing.
+ */
 __OPCOUNT_INLINE void __opcount_mark(unsigned __probe, unsigned __shift, __opcount_address __at,
                                      __opcount_address __size) {
   const struct __opcount_slot* const __slots = __opcount_shadow;
@@ -47,7 +48,8 @@ __OPCOUNT_INLINE void __opcount_mark(unsigned __probe, unsigned __shift, __opcou
   /* The low bits of a misaligned address go to the top, where no slot's granules have any. */
   __flag = __OPCOUNT_ROTATED(__at, __shift) + __OPCOUNT_KEY_OF(__probe);
   /* In bytes. A rotation needs no copy of its operand. */
-  __index = __OPCOUNT_ROTATED(__flag, __builtin_ctz(__opcount_slot_granules / sizeof *__slots)) & (__opcount_shadow_slots - 1) * sizeof *__slots;
+  __index = __OPCOUNT_ROTATED(__flag, __builtin_ctz(__opcount_slot_granules / sizeof *__slots)) &
+            (__opcount_shadow_slots - 1) * sizeof *__slots;
   __OPCOUNT_WITH_SLOT(__flag, -=, "sub", __slots, __index, __offset);
   if (__builtin_expect(__flag <= __opcount_slot_granules - (__size >> __shift), 1))
     __OPCOUNT_WITH_SLOT(__flag, +=, "add", __slots, __index, __offset + sizeof __slots->__first);
@@ -155,7 +157,8 @@ __OPCOUNT_INLINE __opcount_alias<__T>* __opcount_alias_of_record(__T& __object) 
 
 __OPCOUNT_INLINE void __opcount_block(unsigned __site, const void* __start, __SIZE_TYPE__ __size) {
   if (__site == __opcount_none || __size == 0) return;
-  if (__opcount_shadow) __opcount_mark_range(&__opcount_self, __OPCOUNT_PROBE_OF(__site, 0), (__opcount_address)__start, __size);
+  if (__opcount_shadow)
+    __opcount_mark_range(&__opcount_self, __OPCOUNT_PROBE_OF(__site, 0), (__opcount_address)__start, __size);
   __opcount_trace(__site, (__opcount_address)__start, __size);
 }
 

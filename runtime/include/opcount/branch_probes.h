@@ -43,14 +43,17 @@ __OPCOUNT_INLINE int __opcount_step_by(__opcount_u64* __steps, unsigned __amount
 }
 #define __opcount_taken(__n) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_by(__opcount_arm(__n), 1))
 
-/* The arms of a choice count where it is tested. With no probe in an arm, the compiler can still make a minimum
-   or a conditional move of it. `__first` is the arm that runs when the outcome is `__its_outcome`. */
+/* The arms of a choice count where it is tested. With no probe in an arm, the compiler can still make a
+   minimum or a conditional move of it. `__first` is the arm that runs when the outcome is `__its_outcome`. */
 #ifdef __cplusplus
-__OPCOUNT_PROBE bool __opcount_tested(__opcount_u64* __first, bool __its_outcome, __opcount_u64* __second, bool __outcome) {
+__OPCOUNT_PROBE bool __opcount_tested(__opcount_u64* __first, bool __its_outcome, __opcount_u64* __second,
+                                      bool __outcome) {
 #else
-__OPCOUNT_PROBE int __opcount_tested(__opcount_u64* __first, int __its_outcome, __opcount_u64* __second, int __outcome) {
+__OPCOUNT_PROBE int __opcount_tested(__opcount_u64* __first, int __its_outcome, __opcount_u64* __second,
+                                     int __outcome) {
 #endif
-  return (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_by(__first, __outcome == __its_outcome), __opcount_step_by(__second, 1)),
+  return (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_by(__first, __outcome == __its_outcome),
+                                     __opcount_step_by(__second, 1)),
          __outcome;
 }
 #define __opcount_test(__first, __its_outcome, __second, ...) \
@@ -71,15 +74,18 @@ __OPCOUNT_PROBE int __opcount_add_summand(struct __opcount_summand* __summand) {
 #define __opcount_summed_arm(__n) &__opcount_sum_##__n.__steps
 
 #ifdef __OPTIMIZE__
-#define __OPCOUNT_SUMMAND(__n, ...) \
+#define __OPCOUNT_SUMMAND(__n, ...)                              \
   struct __opcount_summand __opcount_tally_##__n __attribute__(( \
       __cleanup__(__opcount_add_summand), __unused__)) = {__opcount_summed_arm(__n), __VA_ARGS__}
 #define __opcount_loop_sum(__n, __is_in_branch, __less)                                            \
   __opcount_u64 __opcount_zero_##__n __attribute__((__unused__)) = __OPCOUNT_ZERO(__is_in_branch); \
   __OPCOUNT_TALLY(__opcount_sum_##__n, __n, 0, __less)
-#define __opcount_loop_branch(__n, __is_in_branch, __less) __OPCOUNT_SUMMAND(__n, __opcount_zero_##__n, __opcount_no_arm)
-#define __opcount_team_branch(__n, __is_in_branch, __less) __OPCOUNT_SUMMAND(__n, __OPCOUNT_ZERO(__is_in_branch), __less)
-#define __opcount_loop_body(__n, __steps) (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_by(__opcount_summed_arm(__n), __steps))
+#define __opcount_loop_branch(__n, __is_in_branch, __less) \
+  __OPCOUNT_SUMMAND(__n, __opcount_zero_##__n, __opcount_no_arm)
+#define __opcount_team_branch(__n, __is_in_branch, __less) \
+  __OPCOUNT_SUMMAND(__n, __OPCOUNT_ZERO(__is_in_branch), __less)
+#define __opcount_loop_body(__n, __steps) \
+  (void)__OPCOUNT_AT_RUN_TIME(__opcount_step_by(__opcount_summed_arm(__n), __steps))
 #else
 #define __opcount_loop_sum(...) (void)0
 #define __opcount_loop_branch __opcount_branch

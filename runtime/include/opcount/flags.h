@@ -5,33 +5,40 @@
 #define __OPCOUNT_WORD_AT(__address) (*(const volatile __opcount_address*)(__address))
 
 #if defined(__x86_64__) && !defined(__ILP32__) && !defined(__clang__) && !defined(__NVCOMPILER)
-/* GCC folds nothing into a volatile load, and moves no counter's store out of a loop past a volatile one. So it
-   does not get to see these as accesses. */
+/* GCC folds nothing into a volatile load, and moves no counter's store out of a loop past a volatile one. So
+   it does not get to see these as accesses. */
 #define __OPCOUNT_WITH_SLOT(__value, __operator, __instruction, __slots, __index, __offset) \
-  do { \
-  if (__builtin_constant_p(__offset)) \
-  __asm__ __volatile__(__instruction " {%c3(%1,%2), %0|%0, [%1+%2+%c3]}" : "+r"(__value) : "r"(__slots), "r"(__index), "i"(__offset) : "cc"); \
-  else \
-  __value __operator __OPCOUNT_WORD_AT((const char*)__slots + __index + __offset); \
+  do {                                                                                      \
+    if (__builtin_constant_p(__offset))                                                     \
+      __asm__ __volatile__(__instruction " {%c3(%1,%2), %0|%0, [%1+%2+%c3]}"                \
+                           : "+r"(__value)                                                  \
+                           : "r"(__slots), "r"(__index), "i"(__offset)                      \
+                           : "cc");                                                         \
+    else                                                                                    \
+      __value __operator __OPCOUNT_WORD_AT((const char*)__slots + __index + __offset);      \
   } while (0)
-#define __OPCOUNT_SET(__type, __at, __att, __intel) \
-  __asm__ __volatile__("mov{" __att " %1, %a0| " __intel " PTR %a0, %1}" : : "p"(__at), "er"(__OPCOUNT_ONES(__type)))
+#define __OPCOUNT_SET(__type, __at, __att, __intel)                      \
+  __asm__ __volatile__("mov{" __att " %1, %a0| " __intel " PTR %a0, %1}" \
+                       :                                                 \
+                       : "p"(__at), "er"(__OPCOUNT_ONES(__type)))
 #else
 #define __OPCOUNT_WITH_SLOT(__value, __operator, __instruction, __slots, __index, __offset) \
   __value __operator __OPCOUNT_WORD_AT((const char*)__slots + __index + __offset)
-#define __OPCOUNT_SET(__type, __at, __att, __intel)                                    \
-  do {                                                                                    \
-    typedef volatile struct __attribute__((__packed__)) { __type __all; } __row;          \
-    ((__row*)(__at))->__all = __OPCOUNT_ONES(__type);                                  \
+#define __OPCOUNT_SET(__type, __at, __att, __intel)       \
+  do {                                                    \
+    typedef volatile struct __attribute__((__packed__)) { \
+      __type __all;                                       \
+    } __row;                                              \
+    ((__row*)(__at))->__all = __OPCOUNT_ONES(__type);     \
   } while (0)
 #endif
 #define __OPCOUNT_ONES(__type) ((__type)(~(__opcount_u64)0 / 255 >> (64 - 8 * sizeof(__type))))
 
 /* Two stores that may overlap cover any count between their width and twice that. */
-#define __OPCOUNT_SET_ENDS(__type, ...)                                                              \
-  do {                                                                                               \
-    __OPCOUNT_SET(__type, __first, __VA_ARGS__);                                                     \
-    if (__count > sizeof(__type)) __OPCOUNT_SET(__type, __first + __count - sizeof(__type), __VA_ARGS__);                        \
+#define __OPCOUNT_SET_ENDS(__type, ...)                                                                   \
+  do {                                                                                                    \
+    __OPCOUNT_SET(__type, __first, __VA_ARGS__);                                                          \
+    if (__count > sizeof(__type)) __OPCOUNT_SET(__type, __first + __count - sizeof(__type), __VA_ARGS__); \
   } while (0)
 
 __OPCOUNT_INLINE void __opcount_set_flags(__opcount_address __first, __opcount_address __count) {

@@ -1,6 +1,7 @@
 /* The probes that count-instrument writes into a unit. Not for use by hand.
    The unit's table includes this once, having defined __OPCOUNT_COUNTERS, __OPCOUNT_SITES, __OPCOUNT_RUNS,
-   __OPCOUNT_BY_LINE, __OPCOUNT_TAG, __OPCOUNT_FIRST_SLOT and the arrays __opcount_table and __opcount_notices. */
+   __OPCOUNT_BY_LINE, __OPCOUNT_TAG, __OPCOUNT_FIRST_SLOT and the arrays __opcount_table and
+   __opcount_notices. */
 #pragma GCC system_header
 
 #include "abi.h"
@@ -55,13 +56,17 @@ static void __opcount_locate(void** __bank, struct __opcount_run** __runs) {
 static int __opcount_omp_level(void) __attribute__((__weakref__("omp_get_level")));
 static int __opcount_omp_team_size(void) __attribute__((__weakref__("omp_get_num_threads")));
 
-__OPCOUNT_OWN struct __opcount_unit __opcount_self = {
-    __opcount_abi_version,   __OPCOUNT_COUNTERS,
-    __OPCOUNT_FIRST_SLOT,
-    __opcount_table,         __opcount_notices,
-    __opcount_locate,        __opcount_omp_level,
-    __opcount_omp_team_size, 0,
-    __opcount_keys,          &__opcount_runtime_of_abi_version_2};
+__OPCOUNT_OWN struct __opcount_unit __opcount_self = {__opcount_abi_version,
+                                                      __OPCOUNT_COUNTERS,
+                                                      __OPCOUNT_FIRST_SLOT,
+                                                      __opcount_table,
+                                                      __opcount_notices,
+                                                      __opcount_locate,
+                                                      __opcount_omp_level,
+                                                      __opcount_omp_team_size,
+                                                      0,
+                                                      __opcount_keys,
+                                                      &__opcount_runtime_of_abi_version_2};
 
 #include "trace_probes.h"
 

@@ -20,7 +20,8 @@ const Record* record_below(const std::vector<Record>& table, double key) {
 }
 
 // opcount: kernel interpolate
-[[gnu::noinline]] void interpolate(const std::vector<Record>& table, const double* keys, double* out, long n) {
+[[gnu::noinline]] void interpolate(const std::vector<Record>& table, const double* keys, double* out,
+                                   long n) {
   for (long i = 0; i < n; ++i) {
     const Record* const low = record_below(table, keys[i]);
     const double weight = (keys[i] - low[0].key) / (low[1].key - low[0].key);

@@ -42,8 +42,16 @@ int main(int argc, char** argv) {
   std::vector<Instruction> program;
   for (unsigned char cell = 0; static_cast<long>(program.size()) < size.elements; cell += 7) {
     const auto other = static_cast<unsigned char>(cell + 100);
-    program.insert(program.end(), {{Load, cell}, {Constant, other}, {Multiply, 0}, {Constant, cell}, {Swap, 0},
-                                   {Subtract, 0}, {Duplicate, 0}, {SkipIfPositive, 2}, {Constant, 9}, {Add, 0},
+    program.insert(program.end(), {{Load, cell},
+                                   {Constant, other},
+                                   {Multiply, 0},
+                                   {Constant, cell},
+                                   {Swap, 0},
+                                   {Subtract, 0},
+                                   {Duplicate, 0},
+                                   {SkipIfPositive, 2},
+                                   {Constant, 9},
+                                   {Add, 0},
                                    {Store, other}});
   }
   std::vector<double> cells(256), stack(8);

@@ -19,7 +19,8 @@ const Expr* as_running_extremum(const BinaryOperator& assignment, const ASTConte
   };
   const Expr *kept = choice->getTrueExpr(), *other = choice->getFalseExpr();
   if (profile_of(kept) != profile_of(assignment.getLHS())) std::swap(kept, other);
-  return profile_of(kept) == profile_of(assignment.getLHS()) && !other->isEvaluatable(context) ? choice : nullptr;
+  return profile_of(kept) == profile_of(assignment.getLHS()) && !other->isEvaluatable(context) ? choice
+                                                                                               : nullptr;
 }
 
 struct OperatorRule {
@@ -196,7 +197,8 @@ void Walker::conditional(const AbstractConditionalOperator& choice,
         arm(each);
         if (!scope_->visit.tally.empty() || effects_.of(each).counts) keep_from_folding(choice);
       });
-    if (each && !gnu && &choice != running_extremum_) note_arm(unit_.whole_range_of(*each), Entry::Operand, *choice.getCond(), each == choice.getTrueExpr());
+    if (each && !gnu && &choice != running_extremum_)
+      note_arm(unit_.whole_range_of(*each), Entry::Operand, *choice.getCond(), each == choice.getTrueExpr());
   }
 }
 
@@ -215,8 +217,7 @@ void Walker::keep_from_folding(const AbstractConditionalOperator& choice) {
         (variable->getType()->isArithmeticType() || variable->getType()->isPointerType()))
       unfolder = variable->getName().str();
   });
-  if (!unfolder)
-    gap(choice.getQuestionLoc(), {"a choice of two constants, where Clang may count both"});
+  if (!unfolder) gap(choice.getQuestionLoc(), {"a choice of two constants, where Clang may count both"});
 }
 
 void Walker::conversion(const CastExpr& cast) {

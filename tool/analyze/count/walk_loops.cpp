@@ -73,7 +73,8 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   info.body_escapes |= inside.leaves || inside.breaks || inside.has_label || inside.has_case;
   inside.breaks = inside.continues = false;
   scope.jumps |= inside;
-  if (directive && depth == 1 && !info.collapses_next) info.clause_offset = clause_offset_of(*directive, info.header);
+  if (directive && depth == 1 && !info.collapses_next)
+    info.clause_offset = clause_offset_of(*directive, info.header);
   info.counts_in_locals &= !directive || info.clause_offset != none;
   note_shortcuts(info, loop);
 }

@@ -71,11 +71,14 @@ unsigned Walker::clause_offset_of(const OMPLoopBasedDirective& directive, TokenR
   const SourceFile& file = unit_.source.files[pragma.where.file];
   // The user's compiler may take another pragma, which would leave the variables shared.
   if (pragma.from_macro || before.where.file != pragma.where.file || last.where.file != pragma.where.file ||
-      llvm::any_of(file.directives_between(before.end, last.end), [](const Directive& each) { return each.leads_to_skipped; }))
+      llvm::any_of(file.directives_between(before.end, last.end),
+                   [](const Directive& each) { return each.leads_to_skipped; }))
     return none;
   static const llvm::Regex name("^(#[ \t]*pragma[ \t]+omp[ \t]+(parallel[ \t]+)?for)[ \t\r\n]");
   llvm::SmallVector<StringRef> matches;
-  return name.match(file.text.substr(pragma.begin, pragma.end - pragma.begin), &matches) ? pragma.begin + matches[1].size() : none;
+  return name.match(file.text.substr(pragma.begin, pragma.end - pragma.begin), &matches)
+             ? pragma.begin + matches[1].size()
+             : none;
 }
 
 void Walker::note_reduced_arrays(const OMPExecutableDirective& directive) {

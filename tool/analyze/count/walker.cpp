@@ -170,7 +170,8 @@ void Walker::note_callers(Root& root) {
   root.knows_callers &= calls != nullptr;
   if (!root.knows_callers) return;
   for (const auto& [call, caller] : *calls)
-    root.calls.emplace(caller && caller->getBody() ? unit_.range_of(*caller->getBody()) : TokenRange{}, unit_.range_of(*call));
+    root.calls.emplace(caller && caller->getBody() ? unit_.range_of(*caller->getBody()) : TokenRange{},
+                       unit_.range_of(*call));
 }
 
 void Walker::note_arm(TokenRange arm, Entry entry, const Expr& test, bool outcome) {
@@ -281,7 +282,8 @@ void Walker::note_body(Node& node, const Stmt& body) {
     for_each_node(&body, false, [&](const Stmt& inner) {
       is_short &= !isa<OMPExecutableDirective, AttributedStmt, SwitchStmt>(inner);
     });
-  node.is_short_body = is_short && inner_choices_of(&body, false) <= most_inner_choices && node.is_short_body.value_or(true);
+  node.is_short_body =
+      is_short && inner_choices_of(&body, false) <= most_inner_choices && node.is_short_body.value_or(true);
 }
 
 void Walker::note_feature(const Expr& expression) {

@@ -63,8 +63,8 @@ class Callers::Finder : public DynamicRecursiveASTVisitor {
 const std::vector<Callers::Call>* Callers::of(const FunctionDecl& definition) {
   // An operator or a lambda has no name to look for in skipped code.
   const bool is_named = definition.getIdentifier() != nullptr;
-  if (definition.isExternallyVisible() || !is_named || definition.hasAttr<UsedAttr>() || is_gpu_kernel(definition) ||
-      is_named_in_skipped_code(definition.getName(), unit_.source))
+  if (definition.isExternallyVisible() || !is_named || definition.hasAttr<UsedAttr>() ||
+      is_gpu_kernel(definition) || is_named_in_skipped_code(definition.getName(), unit_.source))
     return nullptr;
   if (!mentions_) Finder(mentions_.emplace()).TraverseAST(unit_.context);
   const auto& [count, calls] = (*mentions_)[definition.getCanonicalDecl()];

@@ -75,14 +75,15 @@ bool YoungObjects::leads_to_one(const VarDecl& variable, const FunctionDecl& own
 
 bool YoungObjects::is_given_one(const ParmVarDecl& parameter, const FunctionDecl& function) {
   const unsigned opening = unit_.token_at(function.getBody()->getBeginLoc());
-  if (function.isTemplateInstantiation() || effects_.kernel_pattern(function) || patterns_.mark_at(opening, Mark::Kind::Kernel))
+  if (function.isTemplateInstantiation() || effects_.kernel_pattern(function) ||
+      patterns_.mark_at(opening, Mark::Kind::Kernel))
     return false;
   const std::vector<Callers::Call>* const calls = callers_.of(function);
   return calls && llvm::all_of(*calls, [&](const Callers::Call& each) {
-    const auto [call, caller] = each;
-    const Expr* argument = arguments_of(*call)[parameter.getFunctionScopeIndex()];
-    return argument->isGLValue() ? holds(argument, caller) : is_pointed_to_by(argument, caller);
-  });
+           const auto [call, caller] = each;
+           const Expr* argument = arguments_of(*call)[parameter.getFunctionScopeIndex()];
+           return argument->isGLValue() ? holds(argument, caller) : is_pointed_to_by(argument, caller);
+         });
 }
 
 }  // namespace opcount

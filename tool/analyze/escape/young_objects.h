@@ -7,7 +7,8 @@ namespace opcount {
 
 class YoungObjects {
  public:
-  YoungObjects(const Unit& unit, const Patterns& patterns, EffectAnalysis& effects, EscapeAnalysis& escapes, Callers& callers)
+  YoungObjects(const Unit& unit, const Patterns& patterns, EffectAnalysis& effects, EscapeAnalysis& escapes,
+               Callers& callers)
       : unit_(unit), patterns_(patterns), effects_(effects), escapes_(escapes), callers_(callers) {}
 
   /// Whether the lvalue, in `owner`'s text, is certainly such an object or a part of one. It may be reached
