@@ -66,6 +66,24 @@ TEST_F(Program, CsvHoldsThePublishedFigures) {
   }
 }
 
+TEST_F(Program, AMacrosStatementWithNoOperationHasItsHits) {
+  write("a.c", R"(#define COPY_UNTIL(end) if (k == end) { break; } a[k] = k
+int a[9];
+int main(void) {
+  for (int k = 0;; ++k) {
+    COPY_UNTIL(5);
+  }
+})");
+  must("count-instrument run a.c");
+  const Json profile = counts();
+  std::map<std::string, int> hits;
+  for (const Json& line : profile["files"][0]["lines"])
+    for (const Json& each : line.value("statements", Json::array()))
+      hits[each["text"]] = each.value("hits", 0);
+  EXPECT_EQ(hits["break;"], 1);
+  EXPECT_EQ(hits["a[k] = k;"], 5);
+}
+
 constexpr char macro_program[] = R"(#define STEP(i) a[i] = i * 0.5; if (i > 6) a[i] += 1
 double a[10];
 template <class F> void each(F f) { for (int i = 0; i < 10; ++i) f(i); }

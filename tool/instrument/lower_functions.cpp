@@ -9,6 +9,13 @@ namespace {
 
 using Entry = Node::Entry;
 
+void find_counting_macros(const Node& node, const Source& source,
+                          std::set<std::pair<unsigned, unsigned>>& macros) {
+  if (node.range && node.counts() && source.tokens[node.range.first].from_macro)
+    macros.insert(source.tokens[node.range.first].invocation());
+  for (const auto& [key, child] : node.children) find_counting_macros(*child, source, macros);
+}
+
 void find_first_statements(const Node& node, std::map<Where, unsigned>& first) {
   if (node.hit_line) {
     unsigned& token = first.try_emplace(*node.hit_line, node.hit_token).first->second;
@@ -36,7 +43,10 @@ Probes Lowering::run() && {
   may_force_inlining_ = options_.sweeps && options_.pass == Options::Pass::Plain &&
                         std::ranges::none_of(source_.files, picks_processor);
   table_.runs = offers_.end();
-  for (const auto& [range, each] : plan_.roots) find_first_statements(each.node, first_statement_);
+  for (const auto& [range, each] : plan_.roots) {
+    find_first_statements(each.node, first_statement_);
+    find_counting_macros(each.node, source_, counting_macros_);
+  }
   // A closed kernel names the counters of its callees, so those come first.
   std::set<TokenRange> watched;
   for (const auto& [range, each] : plan_.roots) find_watched(each.node, watched);

@@ -52,9 +52,8 @@ bool Lowering::has_hits(const Node& node) const {
 }
 
 bool Lowering::has_own_counts(const Node& node) const {
-  const auto counts = [](const Visit& visit) { return !visit.tally.empty(); };
-  return has_hits(node) || node.loop || node.kind == Kind::Continue ||
-         std::ranges::any_of(node.visits, counts);
+  return has_hits(node) || node.loop || node.kind == Kind::Continue || node.counts() ||
+         (node.hit_line && counting_macros_.contains(source_.tokens[node.range.first].invocation()));
 }
 
 unsigned Lowering::new_counter(const Node& node, std::string& probes) {

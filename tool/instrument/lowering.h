@@ -167,6 +167,8 @@ class Lowering {
 
   // Of the unit.
   std::map<Where, unsigned> first_statement_;  ///< Its token, by line.
+  std::set<std::pair<unsigned, unsigned>>
+      counting_macros_;  ///< The invocations whose statements show their hits.
   bool may_force_inlining_ = false;
   std::map<TokenRange, Watched> watched_;  ///< By their bodies.
   std::map<TokenRange, unsigned> root_counters_;

@@ -20,6 +20,10 @@ Node* Node::child_by(Entry how) const {
   return nullptr;
 }
 
+bool Node::counts() const {
+  return std::ranges::any_of(visits, [](const Visit& visit) { return !visit.tally.empty(); });
+}
+
 bool Node::is_uniform(AccessKey key, const Access& access) const {
   return std::ranges::all_of(visits, [&](const Visit& visit) {
     const auto found = visit.accesses.find(key);

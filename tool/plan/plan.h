@@ -210,6 +210,8 @@ struct Node {
 
   Node& child(TokenRange at, Entry how);
   Node* child_by(Entry how) const;
+  /// Whether it has operations of its own in some visit.
+  bool counts() const;
   /// Whether every visit makes this access, and in the same way.
   bool is_uniform(AccessKey key, const Access& access) const;
 };

@@ -33,6 +33,8 @@ struct Token {
   std::string_view text;    ///< Empty for an OpenMP pragma, which is one token.
   bool from_macro = false;  ///< `_Pragma` counts as a macro.
 
+  /// The same for all the tokens that one use of a macro writes.
+  std::pair<unsigned, unsigned> invocation() const { return {where.file, begin}; }
   bool is_pragma() const { return text.empty(); }
 };
 
