@@ -34,8 +34,8 @@ void Stack::drop_abandoned() {
 
 void Stack::limit_depth(unsigned depth) {
   LocalArray* const arrays = arrays_.load(std::memory_order_relaxed);
-  for (unsigned at = size(); at-- > 0 && arrays[at].declared.depth > depth;)
-    arrays[at].declared.depth = depth;
+  for (unsigned at = size(); at > 0 && arrays[at - 1].declared.depth > depth; --at)
+    arrays[at - 1].declared.depth = depth;
 }
 
 // An entry that changes under a reader is of an array whose life begins or ends, which it cannot be using.

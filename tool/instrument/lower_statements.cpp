@@ -95,7 +95,7 @@ std::string Lowering::declare_branches(const Node& node, unsigned own) {
     probes_.insertions.push_back({open->loop->where.file, open->loop->clause_offset, clause});
     return body.declarations(Probe::TeamBranch) + call_statement(Probe::LoopBody, {own, steps});
   }
-  const std::string probes = body.declarations(Probe::Branch);
+  std::string probes = body.declarations(Probe::Branch);
   if (own == none) return probes;
   if (body.empty()) return step_of(node, own) + "; ";
   return probes + call_statement(Probe::Body, {own, steps});

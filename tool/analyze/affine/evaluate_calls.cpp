@@ -81,7 +81,7 @@ Polynomial Evaluator::iterator_operation(const CXXOperatorCallExpr& call) {
   if (changes_its_object(call))
     return update(call, iterator, is_single_step && other,
                   [&](const Polynomial& from) { return kind == OO_Equal ? operand : moved(from); });
-  const Polynomial from = read(iterator);
+  Polynomial from = read(iterator);
   if (kind == OO_Star || kind == OO_Arrow) return from;
   return kind == OO_Subscript || kind == OO_Plus || kind == OO_Minus ? moved(from) : unknown();
 }

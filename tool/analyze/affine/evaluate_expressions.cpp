@@ -123,7 +123,7 @@ Polynomial Evaluator::update(const Expr& whole, const Expr* target, bool is_post
 Polynomial Evaluator::conversion(const CastExpr& cast) {
   const Expr* operand = cast.getSubExpr();
   if (cast.getCastKind() == CK_LValueToRValue) return read(operand);
-  const Polynomial value = evaluate(operand);
+  Polynomial value = evaluate(operand);
   switch (cast.getCastKind()) {
     case CK_NoOp:
     case CK_ArrayToPointerDecay:
@@ -168,7 +168,7 @@ Polynomial Evaluator::unary(const UnaryOperator& unary) {
       return arithmetic(unary.isIncrementOp() ? BO_Add : BO_Sub, value, type, Polynomial::of_number(1),
                         unit_.context.IntTy);
     });
-  const Polynomial value = evaluate(operand);
+  Polynomial value = evaluate(operand);
   switch (unary.getOpcode()) {
     case UO_Deref:
     case UO_AddrOf:
@@ -182,7 +182,7 @@ Polynomial Evaluator::unary(const UnaryOperator& unary) {
 Polynomial Evaluator::binary(const BinaryOperator& binary) {
   const Expr *left = binary.getLHS(), *right = binary.getRHS();
   if (binary.isAssignmentOp()) {
-    const Polynomial operand = evaluate(right);
+    Polynomial operand = evaluate(right);
     return update(binary, left, /*is_postfix=*/false, [&](const Polynomial& value) {
       const auto* compound = dyn_cast<CompoundAssignOperator>(&binary);
       if (!compound) return operand;
@@ -197,7 +197,7 @@ Polynomial Evaluator::binary(const BinaryOperator& binary) {
     sometimes([&] { evaluate(right); });
     return unknown();
   }
-  const Polynomial second = evaluate(right);
+  Polynomial second = evaluate(right);
   if (binary.isCommaOp()) return second;
   return arithmetic(binary.getOpcode(), first, left->getType(), second, right->getType());
 }

@@ -68,7 +68,7 @@ Polynomial Evaluator::full_expression(const Expr* expression) {
   // Which operands have run when a jump leaves the expression, or when a statement in it assigns, is open.
   const bool was_certain = std::exchange(context_.is_certain, context_.is_certain && !holds_statements);
   const std::size_t first = assigned_.size();
-  const Polynomial result = evaluate(expression);
+  Polynomial result = evaluate(expression);
   context_.is_certain = was_certain;
   if (!holds_statements) return result;
   forget_assigned_since(first);
