@@ -23,8 +23,8 @@
 namespace opcount::runtime {
 namespace {
 
-// Sizes go up in steps to `largest_stepped`, and then double. Blocks past `largest_pooled` are mapped alone.
-constexpr std::size_t step = alignof(std::max_align_t), largest_stepped = 1024, largest_pooled = 1 << 20;
+// Sizes go up in steps to `largest_stepped`, and then double.
+constexpr std::size_t step = alignof(std::max_align_t), largest_stepped = 1024;
 constexpr std::size_t region_bytes = 256 << 10;
 
 constexpr std::size_t rounded(std::size_t size) {

@@ -13,7 +13,7 @@ const Plane& Planes::of(LineId line, AccessMode mode, unsigned shift) {
   Plane& plane = entry->second;
   if (!is_new) return plane;
   // One zone is spare, for the key's low part, which takes the plane to other slots than its neighbours'.
-  const Address zone = next_zone_, slot = planes_.size() * 10125 % __opcount_shadow_slots;
+  const Address zone = next_zone_, slot = planes_.size() * 10125 % __opcount_shadow_slots_of_lines;
   if ((next_zone_ += (1 << (PageView::largest_shift - shift)) + 1) > by_zone_.size()) return plane;
   plane.key = (zone << zone_bits) + slot * __opcount_slot_granules;
   by_zone_[zone] = &plane;

@@ -5,6 +5,8 @@
 #include <emmintrin.h>
 #endif
 
+#include "base/private_heap.h"
+
 namespace opcount::runtime {
 namespace {
 
@@ -57,28 +59,37 @@ __opcount_slot* Shadow::aim(Footprint* bytes, Footprint* lines, std::size_t dept
   target_ = {bytes, lines};
   depth_ = depth;
   if (!bytes) return nullptr;
-  if (table_.empty()) [[unlikely]] {
-    constexpr std::size_t past_every_offset = 17 * 1024;
-    table_.resize(__opcount_shadow_slots + past_every_offset);
-    challengers_.resize(table_.size());
+  if (!table_) [[unlikely]] {
+    constexpr std::size_t slots = __opcount_shadow_slots_of_lines + depths * slots_per_depth;
+    static_assert(slots * sizeof(__opcount_slot) > largest_pooled);
+    table_ = std::make_unique_for_overwrite<__opcount_slot[]>(slots);
+    challengers_ = std::make_unique_for_overwrite<std::uint16_t[]>(__opcount_shadow_slots_of_lines);
   }
   return slots_ = &table_[depth % depths * slots_per_depth];
 }
 
-/// False if the slot is to keep what it has. To drain it costs far more than to add one access directly, so a
-/// newcomer must ask twice, and two that take turns in a slot must not evict each other at each access.
+/// False if the marks can have no buffer now. To drain one costs far more than to add one access directly, so
+/// a newcomer must ask twice, and two that take turns in a slot must not evict each other at each access.
 bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first) {
-  constexpr unsigned least_stay = 16;
+  constexpr unsigned least_stay = 16, misses_between_evictions = 128;
+  // Flags for so many slots take 4 and 32 MB.
+  constexpr std::size_t freely_given = 7000, most_buffers = 56000;
   ++misses_;
   unsigned position = used_.size();
-  if (slot.__first != 0) {
-    Buffer& occupant = reinterpret_cast<Buffer*>(slot.__marks)[-1];
+  const bool is_taken = slot.__first != 0, is_full = position == most_buffers;
+  if (is_taken || position >= freely_given) {
     const auto hash = static_cast<std::uint16_t>(first * 0x9E3779B97F4A7C15 >> 48);
-    if (std::exchange(challengers_[&slot - table_.data()], hash) != hash ||
-        misses_ - occupant.installed_at < least_stay)
+    if (std::exchange(challengers_[(&slot - table_.get()) % __opcount_shadow_slots_of_lines], hash) != hash)
       return false;
-    if (occupant.target.bytes == target_.bytes)
-      position = occupant.position, drain(occupant);
+  }
+  // With no buffer left, the others give up theirs in turn, but seldom enough for a gather not to churn them.
+  if (!is_taken && is_full && misses_ % misses_between_evictions != 0) return false;
+  if (is_taken || is_full) {
+    Buffer& leaving =
+        is_taken ? reinterpret_cast<Buffer*>(slot.__marks)[-1] : *used_[++evicted_ % most_buffers];
+    if (misses_ - leaving.installed_at < least_stay) return false;
+    if (leaving.target.bytes == target_.bytes)
+      position = leaving.position, drain(leaving);
     else
       for (position = 0; !used_.empty();) drain_newest();
   }
@@ -106,7 +117,9 @@ std::byte* Shadow::marks_for(const Plane& plane, Address granule) {
                              : kind == Bits ? offset_of_bits
                                             : 0;
   const Address first = (granule & -granules) + (has_offset ? 0 : plane.key);
-  __opcount_slot& slot = slot_of(slots_ + offset, first);
+  __opcount_slot& slot = kind == Flags && !has_offset
+                             ? slots_[first / granules % __opcount_shadow_slots_of_lines]
+                             : slot_of(slots_ + offset, first);
   if (plane.key == 0 || first == 0 || (slot.__first != first && !install(kind, plane, slot, first)))
     return nullptr;
   return reinterpret_cast<std::byte*>(slot.__marks);

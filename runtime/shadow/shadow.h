@@ -85,13 +85,13 @@ class Shadow {
 
   Target target_;
   std::size_t depth_ = 0;
-  std::vector<__opcount_slot> table_;
-  std::vector<std::uint16_t> challengers_;  ///< By slot: a hash of the last that found it taken.
-  __opcount_slot* slots_ = nullptr;         ///< In the table.
+  std::unique_ptr<__opcount_slot[]> table_;
+  std::unique_ptr<std::uint16_t[]> challengers_;  ///< By slot: a hash of the last that found it taken.
+  __opcount_slot* slots_ = nullptr;               ///< In the table.
   Arena arena_;
   std::vector<Buffer*> used_;                  ///< Those of inner scopes come last.
   std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
-  unsigned misses_ = 0, replaced_ = 0, short_rows_ = 0;
+  unsigned misses_ = 0, evicted_ = 0, replaced_ = 0, short_rows_ = 0;
   std::array<Rows, places> rows_;
   std::array<Word, places / 64> open_places_{};
   /// The columns of a matrix come one after another, and are far cheaper to mark once they have made rows.

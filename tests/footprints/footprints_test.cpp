@@ -208,6 +208,30 @@ TEST_F(Limits, FourTimesThePlainAddressSpaceIsEnough) {
   }
 }
 
+TEST_F(Limits, MorePagesThanTheShadowHoldsAreCountedExactly) {
+  write("wide.c", R"(#include <stdlib.h>
+// opcount: kernel inner
+long inner(const char* bytes, long page) { return bytes[page * 512 + 3] + bytes[page * 512 + 5]; }
+int main(void) {
+  enum { pages = 200003 };
+  const char* bytes = calloc(pages, 512);
+  long sum = 0;
+  // opcount: kernel outer
+  for (long i = 0; i < 3 * pages; ++i) {
+    const long page = i * 7919 % pages;
+    sum += bytes[page * 512 + i / pages] + bytes[page * 512 + 100];
+    if (i % 150000 == 149999) sum += inner(bytes, page);
+  }
+  return sum;
+})");
+  for (const std::string level : {"bytes", "memory"}) {
+    must("count-instrument cc --level=" + level + " -- gcc -O1 wide.c && ./a.out");
+    const Counts counts(nlohmann::json::parse(read("counts.json")));
+    EXPECT_EQ(counts.kernel("inner")["by_rep.read"], 4 * 2) << level;
+    EXPECT_EQ(counts.kernel("outer")["by_rep.read"], 4 * 200003 + 4 * 2) << level;
+  }
+}
+
 TEST_F(Limits, AddressSanitizerStillFindsTheProgramsOwnFault) {
   must("count-instrument cc -- gcc -O1 -fopenmp -fsanitize=address main.c");
   ASSERT_THAT(run("./a.out 1000 0"), ExitsWith(0));

@@ -30,10 +30,12 @@ typedef __opcount_u64 __opcount_counter;
 struct __opcount_slot {
   __opcount_address __first, __marks;
 };
-enum { __opcount_shadow_slots = 16384, __opcount_slot_granules = 512, __opcount_most_flags = 32 };
+enum { __opcount_slot_granules = 512, __opcount_most_flags = 32 };
+/* How many slots a plane sees. The flags of lines see more, as each line that touches a page takes one. */
+enum { __opcount_shadow_slots = 16384, __opcount_shadow_slots_of_lines = 131072 };
 /* A plane of a line adds its key to a granule's number. One with no line adds nothing, and sees the slots at
    an offset that is its alone, so that it never finds another's. The mode is from 1 to 4. */
-#define __OPCOUNT_PLANE_OFFSET(__mode, __shift) ((4 * (__mode) + (__shift) - 3) * 7 % 17 * 1024)
+#define __OPCOUNT_PLANE_OFFSET(__mode, __shift) ((4 * (__mode) + (__shift) - 3) * 7 % 17 * 992)
 /* Null outside every rep. A loader names only the first symbol that it lacks, which may be this one. */
 extern __thread struct __opcount_slot* __opcount_shadow __asm__("__opcount_shadow_of_abi_version_2")
     __attribute__((__tls_model__("initial-exec")));

@@ -26,8 +26,10 @@
 #if __OPCOUNT_BY_LINE
 #define __OPCOUNT_KEY_OF(__probe) (*(const volatile __opcount_address*)&__opcount_keys[__probe])
 #define __OPCOUNT_OFFSET_OF(__probe) 0
+#define __OPCOUNT_SLOTS __opcount_shadow_slots_of_lines
 #else
 #define __OPCOUNT_KEY_OF(__probe) 0
+#define __OPCOUNT_SLOTS __opcount_shadow_slots
 #define __OPCOUNT_OFFSET_OF(__probe) __OPCOUNT_PLANE_OFFSET((__probe) / 4 + 1, (__probe) % 4)
 #endif
 
@@ -49,7 +51,7 @@ __OPCOUNT_INLINE void __opcount_mark(unsigned __probe, unsigned __shift, __opcou
   __flag = __OPCOUNT_ROTATED(__at, __shift) + __OPCOUNT_KEY_OF(__probe);
   /* In bytes. A rotation needs no copy of its operand. */
   __index = __OPCOUNT_ROTATED(__flag, __builtin_ctz(__opcount_slot_granules / sizeof *__slots)) &
-            (__opcount_shadow_slots - 1) * sizeof *__slots;
+            (__OPCOUNT_SLOTS - 1) * sizeof *__slots;
   __OPCOUNT_WITH_SLOT(__flag, -=, "sub", __slots, __index, __offset);
   if (__builtin_expect(__flag <= __opcount_slot_granules - (__size >> __shift), 1))
     __OPCOUNT_WITH_SLOT(__flag, +=, "add", __slots, __index, __offset + sizeof __slots->__first);
