@@ -5,7 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "render/marks.h"
+#include "render/badges.h"
 #include "render/numbers.h"
 #include "render/short_paths.h"
 #include "support/error.h"
@@ -110,7 +110,7 @@ class Checker {
     }
     document_.emplace_back(Heading{"Kernel " + kernel->name +
                                    (kernel->name == expected.name ? "" : ", as " + expected.name) +
-                                   Marks::of(*kernel).text()});
+                                   Badges::of(*kernel).text()});
     document_.emplace_back(std::move(table));
     for (const std::string& note : kernel->notes) notes_.push_back("kernel " + kernel->name + ": " + note);
     if (profile_.uncounted.empty() && !kernel->uncounted.empty())

@@ -8,7 +8,7 @@
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "render/marks.h"
+#include "render/badges.h"
 #include "render/numbers.h"
 #include "render/short_paths.h"
 #include "support/error.h"
@@ -56,7 +56,7 @@ class Subject {
   }
 
   std::array<bool, 2> exists = {};
-  Marks marks;
+  Badges badges;
   std::vector<Figure> figures;
   std::map<std::string, std::array<Quotient, 2>> operations;
   long double old_operations = 0;
@@ -124,7 +124,7 @@ class Differ {
 
   void add_kernel(Side side, const KernelCounts& kernel) {
     Subject& subject = kernels_[kernel.name];
-    subject.marks |= Marks::of(kernel);
+    subject.badges |= Badges::of(kernel);
     const Count reps = divisor_of(kernel);
     subject.add(side, "reps in the run", kernel.reps);
     subject.add(side, "launches", kernel.launches, reps);
@@ -166,7 +166,7 @@ class Differ {
                                    (!subject.exists[Old]   ? " (added)"
                                     : !subject.exists[New] ? " (removed)"
                                                            : "") +
-                                   subject.marks.text()});
+                                   subject.badges.text()});
     document_.emplace_back(std::move(table));
   }
 

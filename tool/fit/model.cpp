@@ -72,7 +72,7 @@ Fit fit_per_rep(Fitter& fitter, const Samples& samples, const SuiteColumn& colum
 
 void add_notes(KernelModel& kernel, const KernelCounts& counts) {
   kernel.notes.insert(counts.notes.begin(), counts.notes.end());
-  kernel.marks |= Marks::of(counts);
+  kernel.badges |= Badges::of(counts);
   for (const Uncounted& gap : counts.uncounted)
     kernel.notes.insert("the formulas leave out uncounted code: " + gap.reason);
 }

@@ -4,7 +4,7 @@
 #pragma once
 #include "fit/fitter.h"
 #include "fit/runs.h"
-#include "render/marks.h"
+#include "render/badges.h"
 
 namespace opcount::fit {
 
@@ -18,7 +18,7 @@ struct KernelModel {
   std::size_t runs = 0;  ///< In which it ran.
   Fit reps = {};
   std::vector<Fit> fits = {};  ///< One for each figure. None if it ran in too few runs.
-  Marks marks = {};
+  Badges badges = {};
   std::set<std::string> notes = {};
 };
 

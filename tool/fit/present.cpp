@@ -115,7 +115,7 @@ class KernelSection {
   /// The formulas that flops are divided by. There are none where work is missing or a formula is in doubt.
   std::vector<std::pair<Formula, std::string>> intensities() const {
     std::vector<std::pair<Formula, std::string>> all;
-    if (flops_.kind != Kind::Exact || flops_.formula.numerator.empty() || kernel_.marks.is_partly_uncounted)
+    if (flops_.kind != Kind::Exact || flops_.formula.numerator.empty() || kernel_.badges.is_partly_uncounted)
       return all;
     const Fit *by_rep = model_.fit_of(kernel_, "Bytes"), *by_launch = model_.fit_of(kernel_, "LoopBytes");
     const auto add = [&](const Fit* bytes, const char* title) {
@@ -215,7 +215,7 @@ Document compose(const Series& series, const Model& model, const Questions& ques
                                  llvm::join(ranges, " and ") + "." +
                                  (model.is_exact() ? " Every formula is exact." : "")}};
   for (const KernelModel& kernel : model.kernels) {
-    document.emplace_back(Heading{"Kernel " + kernel.name + ", per rep" + kernel.marks.text()});
+    document.emplace_back(Heading{"Kernel " + kernel.name + ", per rep" + kernel.badges.text()});
     if (!kernel.fits.empty()) {
       const KernelSection section(series, model, kernel);
       document.emplace_back(section.formulas());
@@ -238,9 +238,9 @@ std::vector<std::string> write_csv(const Series& series, const Model& model, con
   std::vector<std::string> caveats;
   out << "Kernels";
   for (const Figure& figure : model.figures) out << ',' << figure.column << "/rep";
-  const bool has_marks =
-      llvm::any_of(model.kernels, [](const KernelModel& each) { return !each.marks.text().empty(); });
-  if (has_marks) out << mark_titles;
+  const bool has_badges =
+      llvm::any_of(model.kernels, [](const KernelModel& each) { return !each.badges.text().empty(); });
+  if (has_badges) out << badge_titles;
   for (const KernelModel& kernel : model.kernels) {
     out << '\n' << text_cell(kernel.name);
     for (const auto& [figure, fit] : llvm::zip(model.figures, kernel.fits)) {
@@ -255,8 +255,8 @@ std::vector<std::string> write_csv(const Series& series, const Model& model, con
                                        : "n/a");
       }
     }
-    if (has_marks)
-      out << std::string(model.figures.size() - kernel.fits.size(), ',') << mark_cells(kernel.marks);
+    if (has_badges)
+      out << std::string(model.figures.size() - kernel.fits.size(), ',') << badge_cells(kernel.badges);
     for (const std::string& note : kernel.notes) caveats.push_back("kernel " + kernel.name + ": " + note);
   }
   out << '\n';

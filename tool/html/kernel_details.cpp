@@ -76,7 +76,7 @@ std::string details_of(const Profile& profile, const ListedKernel& listed, const
   const KernelCounts& kernel = *listed.counts;
   const Count reps = divisor_of(kernel);
   const std::string title = std::to_string(listed.number) + " " + html_text(kernel.name) + " " +
-                            element("small", (kernel.file.empty() ? "" : link(kernel)) + marks_of(listed));
+                            element("small", (kernel.file.empty() ? "" : link(kernel)) + badges_of(listed));
   return element("h3", title) + html_list(kernel.notes) +
          cards(figures(listed) + demand_chart(listed.speed, reps) + gpu_launches(kernel) + sizes(kernel) +
                card("Uncounted", uncounted_table(kernel.uncounted, link)) +

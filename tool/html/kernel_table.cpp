@@ -51,7 +51,7 @@ std::string name_cell(const ListedKernel& kernel, bool has_rows_inside, bool is_
       "data",
       element("span", std::to_string(kernel.number), {{"class", "number"}}) + (is_nested ? fold : "") +
           element("span", element("button", name, {{"class", "name"}, {"title", kernel.counts->name}}) +
-                              marks_of(kernel)),
+                              badges_of(kernel)),
       {{"class", "kernel"},
        {"value", kernel.counts->name},
        {"data-parent", std::to_string(kernel.parent)},
@@ -147,7 +147,7 @@ std::vector<ListedKernel> list_kernels(const Profile& profile) {
   return listed;
 }
 
-std::string marks_of(const ListedKernel& kernel) {
+std::string badges_of(const ListedKernel& kernel) {
   const KernelCounts& counts = *kernel.counts;
   std::string html;
   const auto add = [&](const char* text, const std::string& title) {
@@ -156,7 +156,7 @@ std::string marks_of(const ListedKernel& kernel) {
   if (!counts.gpu_launches.empty()) add("GPU", "A __global__ function");
   if (counts.parents.size() > 1)
     add("shared", "Its figures are of all its reps, in " + llvm::join(counts.parents, ", "));
-  return html + html_marks(Marks::of(counts));
+  return html + html_badges(Badges::of(counts));
 }
 
 std::string kernel_table(const Profile& profile, const std::vector<ListedKernel>& kernels) {

@@ -25,8 +25,8 @@ struct ListedKernel {
 /// Each comes after its parent. They are valid as long as the profile.
 std::vector<ListedKernel> list_kernels(const Profile& profile);
 
-/// The marks that follow its name, such as "partly uncounted", as HTML.
-std::string marks_of(const ListedKernel& kernel);
+/// The badges that follow its name, such as "partly uncounted", as HTML.
+std::string badges_of(const ListedKernel& kernel);
 
 std::string kernel_table(const Profile& profile, const std::vector<ListedKernel>& kernels);
 

@@ -72,9 +72,9 @@ std::string advice_table(const Profile& profile, const std::vector<ListedKernel>
         element("a", number, {{"href", "#kernel-" + number}, {"title", kernel.counts->name}});
   }
   Table table{{text_column("at"), text_column("finding"), text_column("gain"), {"kernel"}}};
-  for (const Tip& tip : tips_of(profile))
-    table.rows.push_back(
-        {link(*tip.saving), with_code(tip.saving->text), html_text(tip.gain), numbers[tip.saving->kernel]});
+  for (const Finding& finding : findings_of(profile))
+    table.rows.push_back({link(*finding.saving), with_code(finding.saving->text), html_text(finding.gain),
+                          numbers[finding.saving->kernel]});
   return html_table("Advice", table);
 }
 
@@ -98,11 +98,11 @@ std::string function_ranking(const Profile& profile, const SourceLinks& link) {
   entries.reserve(profile.functions.size());
   for (const FunctionCounts& function : profile.functions)
     entries.push_back(figures_of(function.calls, function));
-  const SourceMarks marks(profile);
+  const SourceBadges badges(profile);
   return ranking("Hottest functions", counts_table({text_column("function"), text_column("at"), {"calls"}}),
                  entries, [&](std::size_t entry) {
                    const FunctionCounts& function = profile.functions[entry];
-                   return Row{html_text(function.name) + html_marks(marks.of_function(function)),
+                   return Row{html_text(function.name) + html_badges(badges.of_function(function)),
                               link(function)};
                  });
 }
@@ -127,14 +127,14 @@ std::string line_ranking(const Profile& profile, const std::vector<Listing>& lis
       lines.emplace_back(&file, &row);
     }
   }
-  const SourceMarks marks(profile);
+  const SourceBadges badges(profile);
   return ranking("Hottest lines", counts_table({text_column("line"), text_column("source"), {"hits"}}),
                  entries, [&](std::size_t entry) {
                    constexpr std::size_t longest = 200;
                    const auto [file, row] = lines[entry];
                    const Place place{file->path, row->line};
                    return Row{
-                       link(place) + html_marks(marks.of_line(place)),
+                       link(place) + html_badges(badges.of_line(place)),
                        element("code", html_text(llvm::StringRef(row->text).ltrim().take_front(longest)))};
                  });
 }

@@ -41,9 +41,9 @@ std::string chip(std::string_view colour, std::string_view text) {
   return element("span", html_text(text), {{"class", "chip " + std::string(colour)}});
 }
 
-std::string html_marks(Marks marks) {
-  return (marks.is_modelled ? " " + element("mark", "modelled", {{"class", "plain"}}) : "") +
-         (marks.is_partly_uncounted ? " " + element("mark", "partly uncounted") : "");
+std::string html_badges(Badges badges) {
+  return (badges.is_modelled ? " " + element("mark", "modelled", {{"class", "plain"}}) : "") +
+         (badges.is_partly_uncounted ? " " + element("mark", "partly uncounted") : "");
 }
 
 std::string html_table(std::string_view caption, const document::Table& table) {

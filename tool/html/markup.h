@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "render/badges.h"
 #include "render/document.h"
-#include "render/marks.h"
 #include "render/short_paths.h"
 
 namespace llvm::json {
@@ -35,7 +35,7 @@ std::string cards(std::string_view html);
 std::string chip(std::string_view colour, std::string_view text);
 
 /// What follows the name of a kernel, a function or a line.
-std::string html_marks(Marks marks);
+std::string html_badges(Badges badges);
 
 inline document::Column text_column(std::string title) {
   return {std::move(title), document::Column::Kind::Name};

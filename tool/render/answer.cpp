@@ -6,10 +6,10 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "profile/speed.h"
+#include "render/badges.h"
 #include "render/call_tree.h"
-#include "render/marks.h"
+#include "render/findings.h"
 #include "render/numbers.h"
-#include "render/tips.h"
 
 namespace opcount {
 namespace {
@@ -77,7 +77,7 @@ class SpeedTable {
     has_footprint_bytes_ |= !speed.is_simulated;
     has_excess_ |= of_roof > 1;
     table_.rows.push_back(
-        {indent + marked_name(kernel),
+        {indent + name_with_badges(kernel),
          speed.seconds == 0 ? "-" : rounded_percent(kernel.native_nanoseconds, profile_.native_nanoseconds),
          rate(speed.flops.amount, speed.seconds), rate(level.amount, speed.seconds),
          level.name + (speed.is_simulated ? "" : "*"),
@@ -110,29 +110,30 @@ double share_of_run(const KernelCounts& kernel, const Profile& profile) {
 
 /// A load or a store that is saved would have hit the first cache, so it matters only where that is the
 /// limit.
-bool pays(const Tip& tip, const Profile& profile) {
+bool pays(const Finding& finding, const Profile& profile) {
   constexpr double least_share_of_run = 0.01;
-  if (!tip.kernel || tip.saving->kind == "member_load" ||
-      share_of_run(*tip.kernel, profile) * tip.share < least_share_of_run)
+  if (!finding.kernel || finding.saving->kind == "member_load" ||
+      share_of_run(*finding.kernel, profile) * finding.share < least_share_of_run)
     return false;
-  const Speed speed = speed_of(*tip.kernel, profile);
+  const Speed speed = speed_of(*finding.kernel, profile);
   const bool is_in_first_cache = speed.is_simulated && &speed.slowest_level() == &speed.bytes.front();
-  if (tip.saving->kind == "stride") return !is_in_first_cache;
-  return is_in_first_cache || !(tip.saving->kind.ends_with("_load") || tip.saving->kind.ends_with("_store"));
+  if (finding.saving->kind == "stride") return !is_in_first_cache;
+  return is_in_first_cache ||
+         !(finding.saving->kind.ends_with("_load") || finding.saving->kind.ends_with("_store"));
 }
 
-List findings_of(const Profile& profile, const ShortPaths& place) {
-  std::vector<Tip> tips = tips_of(profile);
-  std::erase_if(tips, [&](const Tip& tip) { return !pays(tip, profile); });
-  std::ranges::sort(tips, {}, [&](const Tip& tip) {
-    return std::tuple(tip.saving->kind != "stride", -share_of_run(*tip.kernel, profile) * tip.share,
-                      tip.saving);
+List findings_that_pay(const Profile& profile, const ShortPaths& place) {
+  std::vector<Finding> findings = findings_of(profile);
+  std::erase_if(findings, [&](const Finding& finding) { return !pays(finding, profile); });
+  std::ranges::sort(findings, {}, [&](const Finding& finding) {
+    return std::tuple(finding.saving->kind != "stride",
+                      -share_of_run(*finding.kernel, profile) * finding.share, finding.saving);
   });
   List list;
   std::set<Place> lines;
-  for (const Tip& tip : tips)
-    if (list.items.size() < most_findings && lines.insert(*tip.saving).second)
-      list.items.push_back(place(*tip.saving) + ": " + tip.saving->text + ". " + tip.gain);
+  for (const Finding& finding : findings)
+    if (list.items.size() < most_findings && lines.insert(*finding.saving).second)
+      list.items.push_back(place(*finding.saving) + ": " + finding.saving->text + ". " + finding.gain);
   if (list.items.empty()) list.items.emplace_back("None is worth 1% of the run.");
   return list;
 }
@@ -180,7 +181,7 @@ Document compose_answer(const Profile& profile) {
       !tree.rows.empty())
     document.insert(document.end(),
                     {Heading{"Functions and loops, as shares of the counted run"}, std::move(tree)});
-  document.insert(document.end(), {Heading{"Findings"}, findings_of(profile, place)});
+  document.insert(document.end(), {Heading{"Findings"}, findings_that_pay(profile, place)});
   if (List caveats = caveats_of(profile, place); !caveats.items.empty())
     document.insert(document.end(), {Heading{"Caveats"}, std::move(caveats)});
   return document;

@@ -5,7 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "profile/selection.h"
-#include "render/marks.h"
+#include "render/badges.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
 #include "support/printable.h"
@@ -71,7 +71,7 @@ void write_callgrind(const Profile& profile, const PathMap& moved, std::ostream&
   out << "# callgrind format\nversion: 1\ncreator: count-instrument\npositions: line\n"
       << "events: " << llvm::join(events.names(), " ") << '\n';
   const FunctionsByLine functions(profile);
-  const SourceMarks marks(profile);
+  const SourceBadges badges(profile);
   Names file_names, function_names;
   std::vector<WideCount> totals(events.names().size());
   for (const FileCounts& file : profile.files) {
@@ -82,7 +82,7 @@ void write_callgrind(const Profile& profile, const PathMap& moved, std::ostream&
       // A modelled call's line stands apart, as if it were a function of its own.
       const std::string name =
           (function && !function->name.empty() ? function->name : "(outside functions)") +
-          Marks{marks.of_line({file.path, line.line}).is_modelled}.text();
+          Badges{badges.of_line({file.path, line.line}).is_modelled}.text();
       if (name != std::exchange(current, name)) out << "fn=" << function_names(name) << '\n';
       const std::vector<WideCount> counts = events.of(line);
       for (std::size_t i = 0; i < counts.size(); ++i) totals[i] += counts[i];

@@ -38,17 +38,17 @@ std::string text_cell(std::string_view raw) {
   return '"' + llvm::join(llvm::split(text, '"'), "\"\"") + '"';
 }
 
-std::string mark_cells(Marks marks) {
-  return std::string(marks.is_modelled ? ",1" : ",0") + (marks.is_partly_uncounted ? ",1" : ",0");
+std::string badge_cells(Badges badges) {
+  return std::string(badges.is_modelled ? ",1" : ",0") + (badges.is_partly_uncounted ? ",1" : ",0");
 }
 
 void render_csv(const Profile& profile, std::ostream& out) {
   const std::vector<SuiteColumn> columns = columns_of(profile);
   out << "Kernels,Reps";
   for (const SuiteColumn& column : columns) out << ',' << text_cell(column.name + "/rep");
-  const bool has_marks =
-      llvm::any_of(profile.kernels, [](const KernelCounts& each) { return !Marks::of(each).text().empty(); });
-  if (has_marks) out << mark_titles;
+  const bool has_badges = llvm::any_of(
+      profile.kernels, [](const KernelCounts& each) { return !Badges::of(each).text().empty(); });
+  if (has_badges) out << badge_titles;
   out << '\n';
   for (const KernelCounts& kernel : profile.kernels) {
     out << text_cell(kernel.name) << ',' << kernel.reps;
@@ -58,7 +58,7 @@ void render_csv(const Profile& profile, std::ostream& out) {
                   ? quotient(column.total(kernel), kernel.reps, csv_decimals)
                   : "");
     }
-    if (has_marks) out << mark_cells(Marks::of(kernel));
+    if (has_badges) out << badge_cells(Badges::of(kernel));
     out << '\n';
   }
 }

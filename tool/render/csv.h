@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "render/marks.h"
+#include "render/badges.h"
 
 namespace opcount {
 
@@ -17,8 +17,8 @@ void render_csv(const Profile& profile, std::ostream& out);
 /// What a reader of the CSV must be told some other way, because the table has no place for it.
 std::vector<std::string> csv_caveats(const Profile& profile);
 
-/// The last columns of a table in which some kernel has a mark.
-inline constexpr std::string_view mark_titles = ",Modelled,Uncounted";
-std::string mark_cells(Marks marks);
+/// The last columns of a table in which some kernel has a badge.
+inline constexpr std::string_view badge_titles = ",Modelled,Uncounted";
+std::string badge_cells(Badges badges);
 
 }  // namespace opcount

@@ -7,7 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Unicode.h"
 #include "profile/fields.h"
-#include "render/marks.h"
+#include "render/badges.h"
 #include "render/numbers.h"
 #include "support/digest.h"
 #include "support/error.h"
@@ -85,7 +85,8 @@ Lister::Lister(const Profile& profile, PathMap moved) : moved_(std::move(moved))
   for (const Modelled& calls : profile.modelled) add(Kind::Modelled, calls, described(calls));
   for (const Uncounted& gap : profile.uncounted)
     add(Kind::Uncounted, gap, gap.reason + (gap.hits == 0 ? "" : " (" + counted(gap.hits, "time") + ")"));
-  for (const Tip& tip : tips_of(profile)) add(Kind::Advice, *tip.saving, tip.saving->text + ". " + tip.gain);
+  for (const Finding& finding : findings_of(profile))
+    add(Kind::Advice, *finding.saving, finding.saving->text + ". " + finding.gain);
 }
 
 Listing Lister::operator()(const FileCounts& file) const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "profile/profile.h"
-#include "render/tips.h"
+#include "render/findings.h"
 
 namespace opcount {
 

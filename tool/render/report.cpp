@@ -5,14 +5,14 @@
 
 #include "profile/fields.h"
 #include "render/answer.h"
+#include "render/badges.h"
 #include "render/call_tree.h"
-#include "render/marks.h"
+#include "render/findings.h"
 #include "render/numbers.h"
 #include "render/op_table.h"
 #include "render/ranking.h"
 #include "render/short_paths.h"
 #include "render/spread.h"
-#include "render/tips.h"
 
 namespace opcount {
 namespace {
@@ -64,7 +64,7 @@ class FootprintColumns {
 class Composer {
  public:
   Composer(const Profile& profile, const ReportOptions& options)
-      : profile_(profile), options_(options), place_(profile), marks_(profile) {}
+      : profile_(profile), options_(options), place_(profile), badges_(profile) {}
 
   Document compose() && {
     add_alert();
@@ -176,7 +176,7 @@ class Composer {
     if (profile_.has_memory()) table.columns.push_back({"bytes touched"});
     for (const KernelCounts& kernel : profile_.kernels) {
       const Count reps = divisor_of(kernel);
-      Row& row = table.rows.emplace_back(Row{marked_name(kernel), grouped(kernel.reps),
+      Row& row = table.rows.emplace_back(Row{name_with_badges(kernel), grouped(kernel.reps),
                                              grouped(kernel.flops, reps), grouped(kernel.bytes_loaded, reps),
                                              grouped(kernel.bytes_stored, reps)});
       if (profile_.has_memory()) row.push_back(grouped(kernel.by_rep.touched, reps));
@@ -187,7 +187,7 @@ class Composer {
   void add_kernel(const KernelCounts& kernel) {
     add_section("Kernel " + kernel.name + (kernel.file.empty() ? "" : " at " + place_(kernel)) +
                     (kernel.reps == 0 ? ", with no rep to divide by" : ", per rep") +
-                    Marks::of(kernel).text(),
+                    Badges::of(kernel).text(),
                 kernel_figures(kernel));
     if (options_.beside_kernel)
       std::ranges::move(options_.beside_kernel(kernel), std::back_inserter(document_));
@@ -308,7 +308,7 @@ class Composer {
               return measure(options_.rank_by, function, function.calls);
             },
             [&](const FunctionCounts& function) {
-              return Row{function.name + marks_.of_function(function).text(),
+              return Row{function.name + badges_.of_function(function).text(),
                          place_(function),
                          grouped(function.calls),
                          grouped(function.operations()),
@@ -342,7 +342,7 @@ class Composer {
                 ranking(std::move(columns), lines, weight_of, [&](const FileLine& line) {
                   const LineCounts& counts = *line.counts;
                   const Place place{line.file->path, counts.line};
-                  Row row = {place_(place) + marks_.of_line(place).text(),
+                  Row row = {place_(place) + badges_.of_line(place).text(),
                              grouped(counts.hits),
                              grouped(counts.operations()),
                              grouped(counts.flops),
@@ -367,20 +367,20 @@ class Composer {
   }
 
   void add_advice() {
-    const std::vector<Tip> tips = tips_of(profile_, options_.all_advice);
-    const std::size_t shown = options_.top == 0 ? tips.size() : std::min(options_.top, tips.size());
+    const std::vector<Finding> findings = findings_of(profile_, options_.all_advice);
+    const std::size_t shown = options_.top == 0 ? findings.size() : std::min(options_.top, findings.size());
     List list;
-    for (const Tip& tip : std::span(tips).first(shown))
-      list.items.push_back(place_(*tip.saving) + ": " + tip.saving->text + ". " + tip.gain);
+    for (const Finding& finding : std::span(findings).first(shown))
+      list.items.push_back(place_(*finding.saving) + ": " + finding.saving->text + ". " + finding.gain);
     add_section("Advice, the largest gain first", std::move(list));
-    if (shown < tips.size())
-      document_.emplace_back(Paragraph{"and " + grouped(tips.size() - shown) + " more"});
+    if (shown < findings.size())
+      document_.emplace_back(Paragraph{"and " + grouped(findings.size() - shown) + " more"});
   }
 
   const Profile& profile_;
   const ReportOptions& options_;
   const ShortPaths place_;
-  const SourceMarks marks_;
+  const SourceBadges badges_;
   Document document_;
 };
 

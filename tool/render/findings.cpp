@@ -1,4 +1,4 @@
-#include "render/tips.h"
+#include "render/findings.h"
 
 #include <algorithm>
 #include <map>
@@ -47,28 +47,28 @@ double share_of(const Saving& saving, const Counts& whole) {
 
 }  // namespace
 
-std::vector<Tip> tips_of(const Profile& profile, bool all) {
+std::vector<Finding> findings_of(const Profile& profile, bool all) {
   constexpr double least_share = 0.01;
   std::map<std::string_view, const KernelCounts*> kernels;
   for (const KernelCounts& kernel : profile.kernels) kernels[kernel.name] = &kernel;
-  std::map<std::tuple<Place, std::string_view, std::string_view>, Tip> findings;
+  std::map<std::tuple<Place, std::string_view, std::string_view>, Finding> best_of;
   for (const Saving& saving : profile.advice) {
     const KernelCounts* kernel = kernels[saving.kernel];
     const Counts& whole = kernel ? *kernel : profile.totals;
     const double share = share_of(saving, whole);
-    Tip& best = findings[{saving, saving.kind, saving.text}];
+    Finding& best = best_of[{saving, saving.kind, saving.text}];
     if (!best.saving || share > best.share)
       best = {&saving, gain_of(saving, whole, kernel ? divisor_of(*kernel) : 1), kernel, share};
   }
-  std::vector<Tip> tips;
-  for (auto& [finding, tip] : findings)
-    if (all || tip.share >= least_share) tips.push_back(std::move(tip));
-  std::ranges::sort(tips, {}, [](const Tip& tip) {
-    const bool is_stride = tip.saving->kind == "stride";
-    return std::tuple(!is_stride, is_stride ? ~tip.saving->bytes : 0, ~tip.saving->operations,
-                      ~tip.saving->bytes, tip.saving);
+  std::vector<Finding> findings;
+  for (auto& [key, finding] : best_of)
+    if (all || finding.share >= least_share) findings.push_back(std::move(finding));
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    const bool is_stride = finding.saving->kind == "stride";
+    return std::tuple(!is_stride, is_stride ? ~finding.saving->bytes : 0, ~finding.saving->operations,
+                      ~finding.saving->bytes, finding.saving);
   });
-  return tips;
+  return findings;
 }
 
 }  // namespace opcount

@@ -7,7 +7,7 @@
 
 namespace opcount {
 
-struct Tip {
+struct Finding {
   const Saving* saving;  ///< In the profile.
   std::string gain;  ///< A sentence: "Saves 1,000 loads and 8,000 bytes (25% of its bytes) a rep of triad."
   const KernelCounts* kernel = nullptr;  ///< The one of which it saves the most; null in a run without any.
@@ -16,6 +16,6 @@ struct Tip {
 
 /// Each finding once, though it lies in several nested kernels: strides first, and then the largest gain.
 /// Those that are worth less than 1% of their kernel are left out, unless `all` are wanted.
-std::vector<Tip> tips_of(const Profile& profile, bool all = false);
+std::vector<Finding> findings_of(const Profile& profile, bool all = false);
 
 }  // namespace opcount

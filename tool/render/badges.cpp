@@ -1,35 +1,35 @@
-#include "render/marks.h"
+#include "render/badges.h"
 
 #include "profile/selection.h"
 #include "render/numbers.h"
 
 namespace opcount {
 
-Marks& Marks::operator|=(Marks other) {
+Badges& Badges::operator|=(Badges other) {
   return *this = {is_modelled || other.is_modelled, is_partly_uncounted || other.is_partly_uncounted};
 }
 
-std::string Marks::text() const {
+std::string Badges::text() const {
   if (is_partly_uncounted) return is_modelled ? " (modelled, partly uncounted)" : " (partly uncounted)";
   return is_modelled ? " (modelled)" : "";
 }
 
-SourceMarks::SourceMarks(const Profile& profile) {
+SourceBadges::SourceBadges(const Profile& profile) {
   for (const Modelled& calls : profile.modelled) lines_[calls].is_modelled = true;
   for (const Uncounted& gap : profile.uncounted) lines_[gap].is_partly_uncounted = true;
   if (lines_.empty()) return;
   const FunctionsByLine owners(profile);
-  for (const auto& [place, marks] : lines_) functions_[owners.at(place.file, place.line)] |= marks;
+  for (const auto& [place, badges] : lines_) functions_[owners.at(place.file, place.line)] |= badges;
 }
 
-Marks SourceMarks::of_line(const Place& line) const {
+Badges SourceBadges::of_line(const Place& line) const {
   const auto found = lines_.find(line);
-  return found == lines_.end() ? Marks{} : found->second;
+  return found == lines_.end() ? Badges{} : found->second;
 }
 
-Marks SourceMarks::of_function(const FunctionCounts& function) const {
+Badges SourceBadges::of_function(const FunctionCounts& function) const {
   const auto found = functions_.find(&function);
-  return found == functions_.end() ? Marks{} : found->second;
+  return found == functions_.end() ? Badges{} : found->second;
 }
 
 std::string described(const Modelled& calls) {
