@@ -96,8 +96,8 @@ void expect_nested_kernels(const Json& seen) {
   EXPECT_THAT(seen["folded"], ElementsAre("step", "library", "tiny"));
   EXPECT_EQ(seen["names"][1], "sweep1");
   EXPECT_EQ(seen["names"][2], "sweep22");
-  EXPECT_EQ(seen["rows"]["sweep1"], Json::parse(R"({"kernel": "2sweep1", "time": "10.0%", "GFLOP/s": "2",
-      "GB/s": "2", "flops/byte": "1", "bound by": "memory", "of roof": "20%"})"));
+  EXPECT_EQ(seen["rows"]["sweep1"], Json::parse(R"({"kernel": "2sweep1", "time": "10.0%", "GFLOP/s": "2.00",
+      "GB/s": "2.00", "flops/byte": "1.00", "bound by": "memory", "of roof": "20%"})"));
   EXPECT_THAT(seen["rows"]["library"]["kernel"].get<std::string>(), HasSubstr("partly uncounted"));
   EXPECT_EQ(seen["rows"]["library"]["flops/byte"], "125,000?");
   EXPECT_THAT(seen["rows"]["sweep2"]["kernel"].get<std::string>(), HasSubstr("modelled"));

@@ -117,6 +117,19 @@ TEST_F(Text, FitsThePageWhateverTheNamesAndCounts) {
   }
 }
 
+TEST_F(Text, ListsEachKernelOnceBelowTheLargestThatItRanInside) {
+  const std::string text = report(profile_with(R"("native_nanoseconds": 100, "kernels": [
+      {"name": "also_alone", "native_nanoseconds": 30, "parents": ["small"]},
+      {"name": "in_both", "native_nanoseconds": 5, "parents": ["small", "large"]},
+      {"name": "large", "native_nanoseconds": 50}, {"name": "small", "native_nanoseconds": 10},
+      {"name": "ping", "native_nanoseconds": 2, "parents": ["pong"]},
+      {"name": "pong", "native_nanoseconds": 2, "parents": ["ping"]}])"));
+  std::string rows = "of roof\n";
+  for (const std::string name : {"large", "  in_both", "also_alone", "small", "ping", "  pong"})
+    rows += "  " + name + " [^\n]*\n";
+  EXPECT_THAT(text, ContainsRegex(rows + "\n"));
+}
+
 TEST_F(Text, ShortensPathsByWholeFolders) {
   EXPECT_THAT(report(profile_with(R"("functions": [{"name": "f", "file": "/w/lib/a.c", "line": 1},
                                                    {"name": "g", "file": "/w/lib2/a.c", "line": 2}])")),

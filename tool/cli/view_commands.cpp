@@ -268,16 +268,16 @@ void add_trace_section(PageRequest& request) {
 void write_page(PageRequest& request) {
   check_distinct(request.inputs, request.output);
   const bool is_single = request.inputs.size() == 1;
-  const Profile profile = is_single ? read_profile(request.inputs.front()) : merge_profiles(request.inputs);
+  Profile profile = is_single ? read_profile(request.inputs.front()) : merge_profiles(request.inputs);
   request.page.moved = PathMap(request.path_map);
   refuse_to_overwrite_sources(profile, request.page.moved, request.output);
   if (request.page.title.empty())
     request.page.title = request.inputs.front().filename().string() + (is_single ? "" : " and others");
   if (profile.level == Profile::Level::Trace) add_trace_section(request);
-  const Page page = compose_page(profile, request.page);
+  warn_if_incomplete(profile);
+  const Page page = compose_page(std::move(profile), request.page);
   write_file(request.output, page.html);
   warn_of_each(page.notices);
-  warn_if_incomplete(profile);
 }
 
 void add_html(CLI::App& app) {

@@ -7,8 +7,8 @@
 //
 // Counts are strings of digits, since a JavaScript number would round them.
 #pragma once
-#include "html/kernel_table.h"
 #include "html/markup.h"
+#include "render/kernel_tree.h"
 
 namespace opcount {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "html/charts.h"
+#include "html/kernel_table.h"
 #include "html/lists.h"
 #include "render/numbers.h"
 
@@ -38,7 +39,7 @@ std::string figures(const ListedKernel& listed) {
   if (kernel.by_rep.cache_lines != 0)
     add_text("share of their bytes used",
              percent(kernel.by_rep.touched, WideCount{kernel.by_rep.cache_lines} * cache_line_bytes));
-  add_time("time while counted, not the program's", static_cast<double>(kernel.nanoseconds) / 1e9);
+  add_time("time with counters", ratio(kernel.nanoseconds, giga));
   return card(kernel.reps == 0   ? "Its counts, with no rep to divide by"
               : kernel.reps == 1 ? "Its only rep"
                                  : "The mean of its " + counted(kernel.reps, "rep"),

@@ -1,7 +1,7 @@
 // All that the profile has of each kernel. The page shows one kernel's at a time.
 #pragma once
-#include "html/kernel_table.h"
 #include "html/markup.h"
+#include "render/kernel_tree.h"
 
 namespace opcount {
 

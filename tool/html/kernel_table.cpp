@@ -11,34 +11,6 @@
 namespace opcount {
 namespace {
 
-/// 0 if the divisor is.
-double ratio(auto dividend, auto divisor) {
-  return divisor == 0 ? 0 : static_cast<double>(dividend) / static_cast<double>(divisor);
-}
-
-double share_of_time(const Speed& speed, const Profile& profile) {
-  return ratio(speed.seconds * giga, profile.native_nanoseconds);
-}
-
-/// Moves a kernel from `waiting` to `listed`, and then those of which it is the largest parent.
-void add_subtree(ListedKernel& kernel, unsigned parent, std::vector<ListedKernel>& waiting,
-                 std::vector<ListedKernel>& listed) {
-  kernel.number = listed.size() + 1;
-  kernel.parent = parent;
-  kernel.depth = parent == 0 ? 0 : listed[parent - 1].depth + 1;
-  listed.push_back(kernel);
-  const auto holds = [](const ListedKernel& outer, const ListedKernel& inner) {
-    return &outer != &inner && llvm::is_contained(inner.counts->parents, outer.counts->name);
-  };
-  for (ListedKernel& inner : waiting) {
-    if (!holds(kernel, inner)) continue;
-    listed[kernel.number - 1].is_outer = true;
-    const auto largest =
-        std::ranges::find_if(waiting, [&](const ListedKernel& each) { return holds(each, inner); });
-    if (inner.number == 0 && &*largest == &kernel) add_subtree(inner, kernel.number, waiting, listed);
-  }
-}
-
 std::string name_cell(const ListedKernel& kernel, bool has_rows_inside, bool is_nested) {
   // A long name wraps after its scope, or before its line number.
   const std::string name = llvm::join(llvm::split(html_text(kernel.counts->name), ':'), ":<wbr>");
@@ -81,10 +53,10 @@ std::vector<std::pair<document::Column, std::string>> cells_of(const ListedKerne
   };
   const auto rate = [&](const Demand& demand, const std::string& title) {
     const double value = ratio(demand.amount / giga, speed.seconds);
-    return figure(value, rounded(value), title);
+    return figure(value, three_digits(value), title);
   };
   return {
-      {{"time"}, share_cell(share_of_time(speed, profile), as_duration(speed.seconds))},
+      {{"time"}, is_timed ? share_cell(kernel.share, as_duration(speed.seconds)) : ""},
       {{"flops"},
        is_timed ? "" : share_cell(ratio(counts.flops, profile.totals.flops), grouped(counts.flops))},
       {{"bytes"},
@@ -94,7 +66,7 @@ std::vector<std::pair<document::Column, std::string>> cells_of(const ListedKerne
       {{"reps"}, is_timed && profile.level != Profile::Level::Time ? "" : grouped(counts.reps)},
       {{"GFLOP/s"}, rate(speed.flops, "Mostly " + speed.flops.name)},
       {{"GB/s"}, rate(level, bytes)},
-      {{"flops/byte"}, figure(kernel.intensity(), rounded(kernel.intensity()), bytes)},
+      {{"flops/byte"}, figure(kernel.intensity(), three_digits(kernel.intensity()), bytes)},
       {text_column("bound by"),
        bound ? chip(kernel.is_whole() ? colour_of(bound->name) : "s0", bound->name + doubt) : ""},
       {{"of roof"},
@@ -121,31 +93,6 @@ std::string explanation(const Profile& profile, const std::vector<ListedKernel>&
 }
 
 }  // namespace
-
-double ListedKernel::intensity() const { return ratio(speed.flops.amount, speed.slowest_level().amount); }
-
-double ListedKernel::share_of_roof() const {
-  return speed.bound() ? ratio(speed.bound()->seconds, speed.seconds) : 0;
-}
-
-std::vector<ListedKernel> list_kernels(const Profile& profile) {
-  std::vector<ListedKernel> waiting, listed;
-  for (const KernelCounts& counts : profile.kernels) {
-    ListedKernel& kernel = waiting.emplace_back(ListedKernel{&counts, speed_of(counts, profile)});
-    kernel.share = profile.native_nanoseconds != 0
-                       ? share_of_time(kernel.speed, profile)
-                       : std::max(ratio(counts.flops, profile.totals.flops),
-                                  ratio(counts.bytes_accessed(), profile.totals.bytes_accessed()));
-  }
-  std::ranges::sort(waiting, {},
-                    [](const ListedKernel& kernel) { return std::pair(-kernel.share, kernel.counts); });
-  for (ListedKernel& kernel : waiting)
-    if (kernel.counts->parents.empty()) add_subtree(kernel, 0, waiting, listed);
-  // Kernels may each have run inside the other.
-  for (ListedKernel& kernel : waiting)
-    if (kernel.number == 0) add_subtree(kernel, 0, waiting, listed);
-  return listed;
-}
 
 std::string badges_of(const ListedKernel& kernel) {
   const KernelCounts& counts = *kernel.counts;

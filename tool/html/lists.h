@@ -1,7 +1,7 @@
 // The page's tables of places in the source. Each is empty if it has no rows.
 #pragma once
-#include "html/kernel_table.h"
 #include "html/markup.h"
+#include "render/kernel_tree.h"
 #include "render/listing.h"
 
 namespace opcount {

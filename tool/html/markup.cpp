@@ -1,12 +1,8 @@
 #include "html/markup.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/NativeFormatting.h"
 #include "llvm/Support/raw_ostream.h"
 #include "render/numbers.h"
 #include "support/printable.h"
@@ -88,12 +84,8 @@ std::string data_script(Attributes attributes, llvm::function_ref<void(llvm::jso
 }
 
 std::string rounded(double value) {
-  if (value >= 100 || value <= 0) return grouped(static_cast<WideCount>(std::max(std::round(value), 0.0)));
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  llvm::write_double(out, value, llvm::FloatStyle::Fixed,
-                     2 - static_cast<int>(std::floor(std::log10(value))));
-  return llvm::StringRef(text).rtrim('0').rtrim('.').str();
+  const std::string text = three_digits(value);
+  return llvm::StringRef(text).contains('.') ? llvm::StringRef(text).rtrim('0').rtrim('.').str() : text;
 }
 
 std::string as_percent(double share) {

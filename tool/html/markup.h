@@ -16,8 +16,6 @@ class OStream;
 
 namespace opcount {
 
-constexpr double giga = 1e9;
-
 /// Safe between tags and in a quoted attribute.
 std::string html_text(std::string_view text);
 
@@ -52,7 +50,7 @@ std::string html_list(const std::vector<std::string>& items);
 /// JSON for the page's scripts to read. Its strings must be `printable`.
 std::string data_script(Attributes attributes, llvm::function_ref<void(llvm::json::OStream&)> write);
 
-/// Three significant digits, with no exponent.
+/// As `three_digits`, without the zeros at the end of its decimals.
 std::string rounded(double value);
 
 /// "12.5%" for 0.125. A share that is not zero never looks it.

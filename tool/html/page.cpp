@@ -4,6 +4,7 @@
 #include "html/charts.h"
 #include "html/icicle.h"
 #include "html/kernel_details.h"
+#include "html/kernel_table.h"
 #include "html/lists.h"
 #include "html/roofline.h"
 #include "html/source_view.h"
@@ -27,7 +28,7 @@ std::string tiles_of(const Profile& profile) {
     html += element("div", element("dt", name) + element("dd", html_text(text)));
   };
   if (const auto nanoseconds = static_cast<double>(profile.native_nanoseconds); nanoseconds != 0) {
-    add("native time", as_duration(nanoseconds / 1e9));
+    add("native time", as_duration(nanoseconds / giga));
     add("in kernels", as_percent(static_cast<double>(profile.native_kernel_nanoseconds) / nanoseconds));
   }
   if (profile.level != Profile::Level::Time) {
@@ -60,17 +61,15 @@ std::string summary_of(const Profile& profile, const ShortPaths& short_path) {
 std::string overview_of(const Profile& profile, const std::vector<ListedKernel>& kernels) {
   if (kernels.empty())
     return note(
-        "No kernel ran. <code>profile</code> finds them; or mark one with <code>// opcount: kernel "
-        "NAME</code>, or "
-        "name it with <code>--kernel</code>.");
+        "No kernel ran. <code>profile</code> finds them; or mark one with "
+        "<code>// opcount: kernel NAME</code>, or name it with <code>--kernel</code>.");
   const bool lacks_gpu_roofs = llvm::any_of(kernels, [](const ListedKernel& kernel) {
     return !kernel.counts->gpu_launches.empty() && !kernel.speed.roofs;
   });
   return element("div", kernel_table(profile, kernels) + roofline(kernels), {{"class", "beside"}}) +
          (lacks_gpu_roofs ? note("A roofline of GPU kernels needs the GPU's roofs. Name it with "
-                                 "<code>profile --gpu</code>, "
-                                 "or give <code>html</code> both <code>--peak-gflops</code> and "
-                                 "<code>--peak-bandwidth</code>.")
+                                 "<code>profile --gpu</code>, or give <code>html</code> both "
+                                 "<code>--peak-gflops</code> and <code>--peak-bandwidth</code>.")
                           : "");
 }
 
@@ -100,9 +99,8 @@ std::string document_of(const std::string& title, const std::string& summary,
 
 }  // namespace
 
-Page compose_page(const Profile& counts, const PageOptions& options) {
-  Profile profile = counts;
-  profile.roofs = roofs_for_page(counts, options.peak_gflops, options.peak_gigabytes);
+Page compose_page(Profile profile, const PageOptions& options) {
+  profile.roofs = roofs_for_page(profile, options.peak_gflops, options.peak_gigabytes);
   const std::vector<ListedKernel> kernels = list_kernels(profile);
   const SourceLinks link(profile);
 

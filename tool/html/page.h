@@ -21,6 +21,6 @@ struct Page {
   std::vector<std::string> notices;  ///< Of sources that are missing or have changed.
 };
 
-Page compose_page(const Profile& profile, const PageOptions& options);
+Page compose_page(Profile profile, const PageOptions& options);
 
 }  // namespace opcount

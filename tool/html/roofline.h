@@ -7,7 +7,7 @@
 //
 // A kernel with no native time has the most that its roofs allow as its `gflops`.
 #pragma once
-#include "html/kernel_table.h"
+#include "render/kernel_tree.h"
 
 namespace opcount {
 

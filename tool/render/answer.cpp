@@ -5,10 +5,10 @@
 #include <set>
 
 #include "llvm/ADT/StringExtras.h"
-#include "profile/speed.h"
 #include "render/badges.h"
 #include "render/call_tree.h"
 #include "render/findings.h"
+#include "render/kernel_tree.h"
 #include "render/numbers.h"
 
 namespace opcount {
@@ -17,95 +17,36 @@ namespace {
 using namespace document;
 
 constexpr std::size_t most_tree_rows = 24, most_findings = 5, most_gaps = 3;
-constexpr double giga = 1e9;
 
 std::string rate(double amount, double seconds) {
   return amount == 0 || seconds == 0 ? "-" : three_digits(amount / seconds / giga);
 }
 
-class SpeedTable {
- public:
-  explicit SpeedTable(const Profile& profile) : profile_(profile) {
-    for (const KernelCounts& kernel : profile.kernels) kernels_.push_back(&kernel);
-    std::ranges::sort(kernels_, {}, [](const KernelCounts* kernel) {
-      return std::tuple(~kernel->native_nanoseconds, ~kernel->flops, ~kernel->bytes_accessed(), kernel);
-    });
-  }
+Row speed_row(const ListedKernel& kernel, const Profile& profile) {
+  const Speed& speed = kernel.speed;
+  const Demand &level = speed.slowest_level(), *const bound = speed.bound();
+  return {
+      std::string(2 * kernel.depth, ' ') + name_with_badges(*kernel.counts),
+      speed.seconds == 0 ? "-"
+                         : rounded_percent(kernel.counts->native_nanoseconds, profile.native_nanoseconds),
+      rate(speed.flops.amount, speed.seconds),
+      rate(level.amount, speed.seconds),
+      level.name + (speed.is_simulated ? "" : "*"),
+      kernel.intensity() == 0 ? "-" : three_digits(kernel.intensity()),
+      bound ? bound->name : "-",
+      kernel.share_of_roof() == 0 ? "-" : std::to_string(std::lround(100 * kernel.share_of_roof())) + "%"};
+}
 
-  Document compose() && {
-    add_rows(nullptr, "");
-    // Kernels may each have run inside the other.
-    for (const KernelCounts* kernel : kernels_) add_row(*kernel, "");
-    Document document = {Heading{title()}, std::move(table_)};
-    List legend{"", {"GB/s and flops/byte are of the bytes that come from the level under `from`."}};
-    if (has_footprint_bytes_)
-      legend.items.emplace_back("* Its caches were not simulated: the bytes are those of its footprints.");
-    if (has_excess_)
-      legend.items.emplace_back(
-          "A kernel passes its roof if the optimiser removed some of its work, or a cache is larger than the "
-          "system says.");
-    for (const Roofs& roofs : profile_.roofs) legend.items.push_back(described(roofs));
-    document.emplace_back(std::move(legend));
-    return document;
-  }
-
- private:
-  std::string title() const {
-    if (profile_.native_nanoseconds == 0) return "Kernels, with no native time";
-    return "Kernels: " + rounded_percent(profile_.native_kernel_nanoseconds, profile_.native_nanoseconds) +
-           " of " + three_digits(static_cast<double>(profile_.native_nanoseconds) / giga) + " s" +
-           (profile_.shares.empty() ? "" : ", summed over " + grouped(profile_.shares.size()) + " processes");
-  }
-
-  /// A kernel that also ran outside its parent is still shown once, below the first.
-  void add_rows(const KernelCounts* parent, const std::string& indent) {
-    for (const KernelCounts* kernel : kernels_) {
-      const bool fits = std::ranges::any_of(kernels_, [&](const KernelCounts* outer) {
-        return llvm::is_contained(kernel->parents, outer->name) &&
-               outer->native_nanoseconds >= kernel->native_nanoseconds;
-      });
-      if (parent ? fits && llvm::is_contained(kernel->parents, parent->name) : !fits)
-        add_row(*kernel, indent);
-    }
-  }
-
-  void add_row(const KernelCounts& kernel, const std::string& indent) {
-    if (!shown_.insert(&kernel).second) return;
-    const Speed speed = speed_of(kernel, profile_);
-    const Demand &level = speed.slowest_level(), *const bound = speed.bound();
-    const double of_roof = bound && speed.seconds != 0 ? bound->seconds / speed.seconds : 0;
-    has_footprint_bytes_ |= !speed.is_simulated;
-    has_excess_ |= of_roof > 1;
-    table_.rows.push_back(
-        {indent + name_with_badges(kernel),
-         speed.seconds == 0 ? "-" : rounded_percent(kernel.native_nanoseconds, profile_.native_nanoseconds),
-         rate(speed.flops.amount, speed.seconds), rate(level.amount, speed.seconds),
-         level.name + (speed.is_simulated ? "" : "*"),
-         level.amount == 0 || speed.flops.amount == 0 ? "-" : three_digits(speed.flops.amount / level.amount),
-         bound ? bound->name : "-", of_roof == 0 ? "-" : std::to_string(std::lround(100 * of_roof)) + "%"});
-    add_rows(&kernel, indent + "  ");
-  }
-
-  const Profile& profile_;
-  std::vector<const KernelCounts*> kernels_;
-  std::set<const KernelCounts*> shown_;
-  Table table_{{{"kernel", Column::Kind::Name},
-                {"time"},
-                {"GFLOP/s"},
-                {"GB/s"},
-                {"from"},
-                {"flops/byte"},
-                {"bound by"},
-                {"of roof"}}};
-  bool has_footprint_bytes_ = false, has_excess_ = false;
-};
-
-double share_of_run(const KernelCounts& kernel, const Profile& profile) {
-  return profile.native_nanoseconds == 0
-             ? static_cast<double>(kernel.operations()) /
-                   static_cast<double>(std::max<WideCount>(profile.totals.operations(), 1))
-             : static_cast<double>(kernel.native_nanoseconds) /
-                   static_cast<double>(profile.native_nanoseconds);
+List speed_legend(const std::vector<ListedKernel>& kernels, const Profile& profile) {
+  List legend{"", {"GB/s and flops/byte are of the bytes that come from the level under `from`."}};
+  if (llvm::any_of(kernels, [](const ListedKernel& kernel) { return !kernel.speed.is_simulated; }))
+    legend.items.emplace_back("* Its caches were not simulated: the bytes are those of its footprints.");
+  if (llvm::any_of(kernels, [](const ListedKernel& kernel) { return kernel.share_of_roof() > 1; }))
+    legend.items.emplace_back(
+        "A kernel passes its roof if the optimiser removed some of its work, or a cache is larger than the "
+        "system says.");
+  for (const Roofs& roofs : profile.roofs) legend.items.push_back(described(roofs));
+  return legend;
 }
 
 /// A load or a store that is saved would have hit the first cache, so it matters only where that is the
@@ -133,7 +74,7 @@ List findings_that_pay(const Profile& profile, const ShortPaths& place) {
   std::set<Place> lines;
   for (const Finding& finding : findings)
     if (list.items.size() < most_findings && lines.insert(*finding.saving).second)
-      list.items.push_back(place(*finding.saving) + ": " + finding.saving->text + ". " + finding.gain);
+      list.items.push_back(place(*finding.saving) + ": " + finding.text());
   if (list.items.empty()) list.items.emplace_back("None is worth 1% of the run.");
   return list;
 }
@@ -169,8 +110,21 @@ std::string described(const Roofs& roofs) {
          llvm::join(flops, ", ") + " GFLOP/s; " + llvm::join(bytes, ", ") + " GB/s.";
 }
 
+Heading heading_of_times(const Profile& profile) {
+  if (profile.native_nanoseconds == 0) return {"Kernels, with no native time"};
+  return {"Kernels: " + rounded_percent(profile.native_kernel_nanoseconds, profile.native_nanoseconds) +
+          " of " + three_digits(ratio(profile.native_nanoseconds, giga)) + " s" +
+          (profile.shares.empty() ? "" : ", summed over " + grouped(profile.shares.size()) + " processes")};
+}
+
 Document compose_speeds(const Profile& profile) {
-  return profile.kernels.empty() ? Document() : SpeedTable(profile).compose();
+  const std::vector<ListedKernel> kernels = list_kernels(profile);
+  if (kernels.empty()) return {};
+  Table table{{{"kernel", Column::Kind::Name}}};
+  for (const char* title : {"time", "GFLOP/s", "GB/s", "from", "flops/byte", "bound by", "of roof"})
+    table.columns.push_back({title});
+  for (const ListedKernel& kernel : kernels) table.rows.push_back(speed_row(kernel, profile));
+  return {heading_of_times(profile), std::move(table), speed_legend(kernels, profile)};
 }
 
 Document compose_answer(const Profile& profile) {

@@ -37,4 +37,8 @@ std::string described(const Modelled& calls) {
          counted(calls.bytes_loaded, "byte") + " loaded and " + grouped(calls.bytes_stored) + " stored";
 }
 
+std::string described(const Uncounted& gap) {
+  return gap.reason + (gap.hits == 0 ? "" : " (" + counted(gap.hits, "time") + ")");
+}
+
 }  // namespace opcount

@@ -38,5 +38,7 @@ class SourceBadges {
 
 /// "cblas_dgemm: 2 calls, 4,000 flops, ..."
 std::string described(const Modelled& calls);
+/// "inline assembly (3 times)"
+std::string described(const Uncounted& gap);
 
 }  // namespace opcount

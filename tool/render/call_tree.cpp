@@ -28,12 +28,7 @@ class TreeTable {
   bool is_timed() const { return root_.nanoseconds != 0; }
 
   double weight_of(const TreeNode& node) const {
-    const auto share = [](WideCount part, WideCount whole) {
-      return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-    };
-    return is_timed() ? share(node.nanoseconds, root_.nanoseconds)
-                      : std::max(share(node.total.flops, root_.total.flops),
-                                 share(node.total.bytes_accessed(), root_.total.bytes_accessed()));
+    return is_timed() ? ratio(node.nanoseconds, root_.nanoseconds) : share_of_work(node.total, root_.total);
   }
 
   void choose(std::size_t most) {

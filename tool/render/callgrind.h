@@ -1,5 +1,5 @@
-// The callgrind format, version 1, for KCachegrind and callgrind_annotate. It has no calls: the profile has
-// no call graph.
+// The callgrind format, version 1, for KCachegrind and callgrind_annotate. It has no calls, so its
+// costs are exclusive.
 //
 //   events: NAME...
 //   fl=(ID) PATH         fn=(ID) NAME         LINE COUNT...

@@ -34,15 +34,12 @@ std::string gain_of(const Saving& saving, const Work& whole, Count reps) {
 }
 
 double share_of(const Saving& saving, const Counts& whole) {
-  const auto part = [](Count count, WideCount all) {
-    return all == 0 ? 0 : static_cast<double>(count) / static_cast<double>(all);
-  };
   const std::string_view unit = unit_of(saving.kind);
   const bool is_arithmetic = unit != "load" && unit != "store" && saving.kind != "stride";
   const double of_operations =
-      part(saving.operations,
-           is_arithmetic && whole.flops >= saving.operations ? whole.flops : whole.operations());
-  return std::min(1.0, std::max(part(saving.bytes, whole.bytes_accessed()), of_operations));
+      ratio(saving.operations,
+            is_arithmetic && whole.flops >= saving.operations ? whole.flops : whole.operations());
+  return std::min(1.0, std::max(ratio(saving.bytes, whole.bytes_accessed()), of_operations));
 }
 
 }  // namespace

@@ -12,6 +12,8 @@ struct Finding {
   std::string gain;  ///< A sentence: "Saves 1,000 loads and 8,000 bytes (25% of its bytes) a rep of triad."
   const KernelCounts* kernel = nullptr;  ///< The one of which it saves the most; null in a run without any.
   double share = 0;                      ///< Of that kernel's bytes, operations or flops, or else the run's.
+
+  std::string text() const { return saving->text + ". " + gain; }
 };
 
 /// Each finding once, though it lies in several nested kernels: strides first, and then the largest gain.

@@ -83,10 +83,8 @@ Lister::Lister(const Profile& profile, PathMap moved) : moved_(std::move(moved))
     remarks_[place.file].insert({place.line, {kind, place.line, printable(text)}});
   };
   for (const Modelled& calls : profile.modelled) add(Kind::Modelled, calls, described(calls));
-  for (const Uncounted& gap : profile.uncounted)
-    add(Kind::Uncounted, gap, gap.reason + (gap.hits == 0 ? "" : " (" + counted(gap.hits, "time") + ")"));
-  for (const Finding& finding : findings_of(profile))
-    add(Kind::Advice, *finding.saving, finding.saving->text + ". " + finding.gain);
+  for (const Uncounted& gap : profile.uncounted) add(Kind::Uncounted, gap, described(gap));
+  for (const Finding& finding : findings_of(profile)) add(Kind::Advice, *finding.saving, finding.text());
 }
 
 Listing Lister::operator()(const FileCounts& file) const {

@@ -27,6 +27,10 @@ std::string decimals_of(long double fraction, int decimals) {
 
 }  // namespace
 
+double share_of_work(const Work& part, const Work& whole) {
+  return std::max(ratio(part.flops, whole.flops), ratio(part.bytes_accessed(), whole.bytes_accessed()));
+}
+
 std::string quotient(WideCount dividend, WideCount divisor, int decimals) {
   if (divisor == 0) return "";
   if (dividend % divisor == 0) return digits_of(dividend / divisor);

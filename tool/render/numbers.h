@@ -6,6 +6,16 @@
 
 namespace opcount {
 
+constexpr double giga = 1e9;
+
+/// 0 if the divisor is.
+double ratio(auto dividend, auto divisor) {
+  return divisor == 0 ? 0 : static_cast<double>(dividend) / static_cast<double>(divisor);
+}
+
+/// The larger of its shares of the flops and of the bytes.
+double share_of_work(const Work& part, const Work& whole);
+
 /// Digits alone where the division is exact. Otherwise `decimals` places, or more where it takes more to tell
 /// the result from a whole number, or to give one below 1 that many significant digits. Empty if the divisor
 /// is zero.

@@ -84,9 +84,8 @@ class Composer {
     add_lines();
     add_allocations();
     add_advice();
-    add_section("Modelled: formulas gave this part of the counts", modelled_list("", profile_.modelled));
-    add_section("Uncounted: this ran, but is missing from the counts",
-                uncounted_list("", profile_.uncounted));
+    add_section("Modelled: formulas gave this part of the counts", places("", profile_.modelled));
+    add_section("Uncounted: this ran, but is missing from the counts", places("", profile_.uncounted));
     add_section("Warnings", List{"", profile_.warnings});
     add_alert();  // A long report scrolls its start off the screen.
     return std::move(document_);
@@ -111,18 +110,10 @@ class Composer {
     return ranked_table(std::move(columns), entries, options_.top, weight_of, row_of);
   }
 
-  List uncounted_list(std::string title, const std::vector<Uncounted>& entries) const {
+  /// Of modelled calls, or of uncounted code.
+  List places(std::string title, const auto& entries) const {
     List list{std::move(title), {}};
-    for (const Uncounted& entry : entries) {
-      list.items.push_back(place_(entry) + ": " + entry.reason +
-                           (entry.hits == 0 ? "" : " (" + counted(entry.hits, "time") + ")"));
-    }
-    return list;
-  }
-
-  List modelled_list(std::string title, const std::vector<Modelled>& entries) const {
-    List list{std::move(title), {}};
-    for (const Modelled& entry : entries) list.items.push_back(place_(entry) + ": " + described(entry));
+    for (const auto& entry : entries) list.items.push_back(place_(entry) + ": " + described(entry));
     return list;
   }
 
@@ -137,17 +128,11 @@ class Composer {
   }
 
   void add_times() {
-    constexpr double nanoseconds_in_a_second = 1e9;
-    const auto seconds = [](double nanoseconds) {
-      return three_digits(nanoseconds / nanoseconds_in_a_second);
-    };
-    document_.emplace_back(Heading{
-        "Kernels: " + rounded_percent(profile_.native_kernel_nanoseconds, profile_.native_nanoseconds) +
-        " of " + seconds(profile_.native_nanoseconds) + " s"});
+    document_.emplace_back(heading_of_times(profile_));
     add(ranked_table({name_column("kernel"), path_column("at"), {"reps"}, {"seconds"}, {"time"}},
                      profile_.kernels, 0, &KernelCounts::native_nanoseconds, [&](const KernelCounts& kernel) {
                        return Row{kernel.name, place_(kernel), grouped(kernel.reps),
-                                  seconds(kernel.native_nanoseconds),
+                                  three_digits(ratio(kernel.native_nanoseconds, giga)),
                                   rounded_percent(kernel.native_nanoseconds, profile_.native_nanoseconds)};
                      }));
   }
@@ -202,8 +187,8 @@ class Composer {
       add(spread_of_kernel(profile_, kernel.name));
     }
     add(List{"Notes:", kernel.notes});
-    add(modelled_list("Modelled, in all reps together:", kernel.modelled));
-    add(uncounted_list("Reached, but missing from these counts:", kernel.uncounted));
+    add(places("Modelled, in all reps together:", kernel.modelled));
+    add(places("Reached, but missing from these counts:", kernel.uncounted));
   }
 
   static Table kernel_figures(const KernelCounts& kernel) {
@@ -371,7 +356,7 @@ class Composer {
     const std::size_t shown = options_.top == 0 ? findings.size() : std::min(options_.top, findings.size());
     List list;
     for (const Finding& finding : std::span(findings).first(shown))
-      list.items.push_back(place_(*finding.saving) + ": " + finding.saving->text + ". " + finding.gain);
+      list.items.push_back(place_(*finding.saving) + ": " + finding.text());
     add_section("Advice, the largest gain first", std::move(list));
     if (shown < findings.size())
       document_.emplace_back(Paragraph{"and " + grouped(findings.size() - shown) + " more"});

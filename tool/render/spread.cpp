@@ -17,8 +17,7 @@ class Spread {
   Spread(const std::vector<Part>& parts, std::vector<std::string> labels, const std::string& noun)
       : parts_(parts),
         labels_(std::move(labels)),
-        table_{{{"over " + grouped(parts.size()) + " " + noun + (parts.size() == 1 ? "" : "s"),
-                 Column::Kind::Name},
+        table_{{{"over " + counted(parts.size(), noun), Column::Kind::Name},
                 {"minimum"},
                 {"mean"},
                 {"maximum"},
