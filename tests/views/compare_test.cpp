@@ -3,10 +3,6 @@
 
 namespace opcount::test {
 
-static void PrintTo(const Outcome& outcome, std::ostream* out) {
-  *out << outcome.status << '\n' << outcome.out << outcome.err;
-}
-
 namespace {
 
 struct Check : ViewsTest {
@@ -106,6 +102,7 @@ TEST_F(Check, ReadsTablesAsPeopleSaveThem) {
        {"\xEF\xBB\xBF\"Kernels\";\"FLOPS/rep\";Iterations/rep\r\n;;\r\ntriad;2 000;\r\nhistogram;;33,33\r\n"s,
         "My kernels, May\r\rflops per rep,kernel,reps\r\"2,000\", \"triad\" ,4.0\r"s,
         "Kernels,FLOPS,Bytes\n,/rep,Read/rep\ntriad,2e3,16000\nTotal,2000,16100\n"s,
+        "Kernels,Iterations/rep,Reps\nhistogram,3.333E+01,3.00E+00\n"s,
         "| Kernels | FLOPS/rep | Reps |\n|---|--:|--:|\n| triad | 2000 | 4 |\n"s, utf16})
     EXPECT_THAT(check(table), exits(0, "2 of 2")) << table;
 }
@@ -127,7 +124,7 @@ TEST_F(Check, RefusesWhatCouldBeMisread) {
 
 TEST_F(Check, FailsOnWhatItCannotVouchFor) {
   const std::string table = "Kernels,BytesRead/rep\ntriad,16000\n";
-  EXPECT_THAT(check(table + "absent,1\n"), exits(1, "no kernel absent ran"));
+  EXPECT_THAT(check(table + "absent,1\n"), exits(1, "no kernel absent ran.*but see the failures"));
   EXPECT_THAT(check(table + "absent,1\n", "--skip-absent"), exits(0, "no kernel absent ran"));
   EXPECT_THAT(check(table, "--strict"), exits(1, "Failures:\n  - uncounted at src/histogram.cpp:10"));
   Json profile = sample();
@@ -135,6 +132,22 @@ TEST_F(Check, FailsOnWhatItCannotVouchFor) {
   EXPECT_THAT(check(table, "", profile), exits(1, "incomplete"));
   profile.update({{"complete", true}, {"level", "ops"}});
   EXPECT_THAT(check(table, "", profile), exits(1, "NOT MEASURED"));
+}
+
+TEST_F(Check, TheRowOfARunWithoutKernelsIsTheTotal) {
+  const Json profile = profile_with(R"("totals": {"flops": 20})");
+  EXPECT_THAT(check("Kernels,FLOPS/rep\ntotal,2*N\n", "-DN=10", profile), exits(0, "1 of 1"));
+  EXPECT_THAT(check("Kernels,FLOPS/rep\ntotal,2*N\n", "-DN=11", profile), exits(1, "is 20, not 22"));
+  EXPECT_THAT(check("Kernels,BytesRead/rep\ntotal,0\n", "", profile),
+              exits(1, "only kernels have footprints"));
+}
+
+TEST_F(Check, ATimedRunsCountsNeverPassForZero) {
+  const Json timed = profile_with(R"("level": "time", "kernels": [{"name": "k", "reps": 3}])");
+  EXPECT_THAT(check("Kernels,FLOPS/rep\nk,0\n", "", timed), IsRefusedWith("has no counts"));
+  for (const std::string command : {"diff counts.json ", "export --format=lcov -o - ", "fit N=8:"})
+    EXPECT_THAT(refusal(command + "counts.json"), HasSubstr("made at --level=time")) << command;
+  EXPECT_THAT(report(timed, "--format=csv"), ContainsRegex("\nk,3,+\n"));
 }
 
 TEST_F(Check, PointsOutAnEstimateThatSumsLaunches) {

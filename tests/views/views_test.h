@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/files.h"
-#include "tests/support/workspace.h"
+#include "tests/support/matchers.h"
 
 namespace opcount::test {
 

@@ -19,6 +19,7 @@
 #include "render/lcov.h"
 #include "render/markdown.h"
 #include "render/report.h"
+#include "render/suite_columns.h"
 #include "render/text.h"
 #include "resources/resources.h"
 #include "support/console.h"
@@ -152,6 +153,7 @@ struct ExportRequest {
 void export_counts(const ExportRequest& request) {
   check_distinct({request.input}, request.output);
   const Profile profile = read_profile(request.input);
+  require_counts(profile, request.input);
   const PathMap moved(request.path_map);
   refuse_to_overwrite_sources(profile, moved, request.output);
   std::ostringstream text;

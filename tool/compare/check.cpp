@@ -38,12 +38,14 @@ std::string shown(Real value) {
 
 class Checker {
  public:
-  Checker(const Profile& profile, const CheckOptions& options) : profile_(profile), options_(options) {
+  Checker(const Profile& profile, const CheckOptions& options)
+      : profile_(profile), options_(options), whole_run_(whole_run_as_kernel(profile)) {
     // `report` spells out control characters, and guards a name against spreadsheets.
     for (const KernelCounts& kernel : profile.kernels)
       for (const char* guard : {"'", ""})
         by_name_[StringRef(guard + printable(kernel.name)).trim().str()] = &kernel;
     for (const KernelCounts& kernel : profile.kernels) by_name_[kernel.name] = &kernel;
+    if (profile.kernels.empty()) by_name_[whole_run_.name] = &whole_run_;
   }
 
   Verdict run(const Estimates& estimates) && {
@@ -62,7 +64,9 @@ class Checker {
 
     if (!notes_.empty()) document_.emplace_back(List{"Notes:", notes_});
     if (!failures_.empty()) document_.emplace_back(List{"Failures:", failures_});
-    const std::string tally = grouped(agreed_) + " of " + counted(compared_, "figure") + " as expected.";
+    const std::string tally =
+        grouped(agreed_) + " of " + counted(compared_, "figure") + " as expected" +
+        (agreed_ == compared_ && !failures_.empty() ? ", but see the failures above." : ".");
     document_.emplace_back(Paragraph{(failures_.empty() ? "PASSED: " : "FAILED: ") + tally});
     return {std::move(document_), failures_.empty()};
   }
@@ -129,8 +133,10 @@ class Checker {
         column && column->is_footprint ? column_named("Loop" + column->name) : nullptr;
     if (by_launch && options_.by_launch) column = by_launch;
     const std::string subject = kernel.name + " " + estimate.title, expected = shown(estimate.value);
-    if (column && column->is_footprint && !profile_.has_memory()) {
-      failures_.push_back(subject + " was not measured, since the run was at --level=ops");
+    if (column && column->is_footprint && (!profile_.has_memory() || &kernel == &whole_run_)) {
+      failures_.push_back(
+          subject + " was not measured, since " +
+          (profile_.has_memory() ? "only kernels have footprints" : "the run was at --level=ops"));
       return {estimate.title, expected, "", "", "NOT MEASURED"};
     }
     const WideCount total = column ? column->total(kernel) : kernel.reps;
@@ -157,6 +163,7 @@ class Checker {
 
   const Profile& profile_;
   const CheckOptions& options_;
+  const KernelCounts whole_run_;
   std::map<std::string, const KernelCounts*> by_name_;
   std::set<const KernelCounts*> checked_;
   Document document_;
@@ -167,6 +174,7 @@ class Checker {
 }  // namespace
 
 Verdict check(const Profile& profile, const Estimates& estimates, const CheckOptions& options) {
+  require_counts(profile, "the run");
   return Checker(profile, options).run(estimates);
 }
 

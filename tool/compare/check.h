@@ -12,8 +12,8 @@ struct CheckOptions {
   bool skip_absent = false;
 };
 
-/// An incomplete run never passes. Throws InputError if there is nothing to compare, or if a name may mean
-/// several kernels.
+/// An incomplete run never passes. In a run without kernels, a row named "total" is for the whole run. Throws
+/// InputError if there is nothing to compare, or if a name may mean several kernels.
 Verdict check(const Profile& profile, const Estimates& estimates, const CheckOptions& options);
 
 }  // namespace opcount

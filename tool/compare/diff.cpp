@@ -11,6 +11,7 @@
 #include "render/badges.h"
 #include "render/numbers.h"
 #include "render/short_paths.h"
+#include "render/suite_columns.h"
 #include "support/error.h"
 
 namespace opcount {
@@ -197,14 +198,12 @@ class Differ {
 
 Verdict diff(const Profile& before, const Profile& after, const DiffOptions& options) {
   for (const Profile* run : {&before, &after}) {
-    if (run->level == Profile::Level::Time)
-      throw InputError("a run at --level=time has no counts to compare");
-    // The tree came with the strides.
+    const std::string name = run == &before ? "the old run" : "the new run";
+    require_counts(*run, name);
+    // Files without a tree are from a release that found no strides.
     if (options.locality && (!run->tree || run->kernels.empty()))
-      throw InputError(
-          std::string("--locality compares the strides of kernels, and the ") +
-          (run == &before ? "old" : "new") +
-          (run->tree ? " run has no kernel" : " run was counted by a release that did not find them"));
+      throw InputError("--locality compares the strides of kernels, and " + name +
+                       (run->tree ? " has no kernel" : " was counted by a release that did not find them"));
   }
   return Differ(before, after, options).run();
 }

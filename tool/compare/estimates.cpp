@@ -28,9 +28,7 @@ std::string key_of(StringRef title) {
 const std::map<std::string, SuiteColumn>& known_columns() {
   static const auto known = [] {
     std::vector<SuiteColumn> all = standing_columns();
-    all.push_back({"BytesLoaded", &KernelCounts::bytes_loaded});
-    all.push_back({"BytesStored", &KernelCounts::bytes_stored});
-    all.push_back({"Barriers", &KernelCounts::barriers});
+    llvm::append_range(all, extra_columns());
     for (const std::string& type : all_types()) llvm::append_range(all, type_columns(type, all_operations()));
     std::map<std::string, SuiteColumn> by_key;
     for (const SuiteColumn& column : all) by_key[key_of(column.name)] = column;
@@ -161,6 +159,13 @@ std::optional<std::string> plain_number(StringRef cell, char delimiter) {
   return text;
 }
 
+/// What the last digit of a plain number is worth: 0.01 for both 33.33 and 3.333e1.
+Real last_digit_of(StringRef number) {
+  const StringRef digits = number.take_until([](char each) { return llvm::toLower(each) == 'e'; });
+  const Real scale = evaluate("1" + number.drop_front(digits.size()).str(), {});
+  return scale * std::pow(10.0L, -static_cast<Real>(digits.split('.').second.size()));
+}
+
 class Reader {
  public:
   Reader(Header header, char delimiter, const Variables& variables)
@@ -219,9 +224,7 @@ class Reader {
     Estimate estimate{column.title, column.figure, ""};
     if (const std::optional<std::string> number = plain_number(cell, delimiter_)) {
       estimate.value = evaluate(*number, {});
-      const StringRef decimals = StringRef(*number).split('.').second;
-      if (!decimals.trim('0').empty() && !decimals.contains_insensitive('e'))
-        estimate.rounding = std::pow(10.0L, -static_cast<Real>(decimals.size())) / 2;
+      if (estimate.value != std::round(estimate.value)) estimate.rounding = last_digit_of(*number) / 2;
     } else {
       estimate.formula = cell.starts_with("=") ? cell.drop_front() : cell;
       estimate.value = evaluate(estimate.formula, variables_);

@@ -6,6 +6,7 @@
 #include "compare/formula.h"
 #include "fit/evidence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "profile/combine.h"
 #include "profile/read.h"
 #include "render/numbers.h"
 #include "render/suite_columns.h"
@@ -27,11 +28,6 @@ std::optional<std::uint64_t> value_in(const Sizes& sizes, const std::string& nam
 /// Folders may differ from run to run.
 std::string file_name(const std::string& path) { return std::filesystem::path(path).filename(); }
 
-const KernelCounts* kernel_in(const Profile& profile, const std::string& name) {
-  const auto found = std::ranges::find(profile.kernels, name, &KernelCounts::name);
-  return found == profile.kernels.end() ? nullptr : &*found;
-}
-
 /// The digests of a run's sources, by their names.
 std::map<std::string, std::set<std::string>> sources_of(const Profile& profile) {
   std::map<std::string, std::set<std::string>> sources;
@@ -44,7 +40,7 @@ void require_one_program(const Run& one, const Run& other, bool edited) {
   const std::string remedy = ". If the sources differ only in their sizes, add --edited";
   bool shares_kernel = false;
   for (const KernelCounts& kernel : one.profile.kernels) {
-    const KernelCounts* same = kernel_in(other.profile, kernel.name);
+    const KernelCounts* same = kernel_named(other.profile, kernel.name);
     shares_kernel |= same != nullptr;
     if (same && !edited && file_name(same->file) != file_name(kernel.file))
       refuse(different + "the kernel " + kernel.name + " is in " + file_name(kernel.file) + " and in " +
@@ -72,11 +68,10 @@ void require_same_counts(const Run& one, const Run& other, const std::string& si
   const std::string remedy = ". Is a size missing, or does the count depend on the data?";
   if (one.profile.kernels.size() != other.profile.kernels.size()) refuse(both + "other kernels ran" + remedy);
   for (const KernelCounts& kernel : one.profile.kernels) {
-    const KernelCounts* same = kernel_in(other.profile, kernel.name);
+    const KernelCounts* same = kernel_named(other.profile, kernel.name);
     if (!same) refuse(both + "only the first ran " + kernel.name + remedy);
     std::vector<SuiteColumn> columns = standing_columns();
-    columns.insert(columns.end(), {{"BytesLoaded", &KernelCounts::bytes_loaded},
-                                   {"BytesStored", &KernelCounts::bytes_stored}});
+    llvm::append_range(columns, extra_columns());
     for (const SuiteColumn& column : columns) {
       if (column.is_footprint && !(one.profile.has_memory() && other.profile.has_memory())) continue;
       if (column.total(kernel) * divisor_of(*same) != column.total(*same) * divisor_of(kernel))
@@ -129,22 +124,18 @@ Sizes parse_sizes(std::string_view text) {
   return sizes;
 }
 
-Run read_run(Sizes sizes, const std::string& path) {
+Run read_run(Sizes sizes, const std::string& path, const std::string& label) {
   Profile all = read_profile(path);
-  if (!all.complete) refuse(path + " is incomplete: a signal ended the run");
-  Run run{std::move(sizes), path, {}};
+  require_counts(all, label);
+  if (!all.complete) refuse(label + " is incomplete: a signal ended the run");
+  Run run{std::move(sizes), label, {}};
   run.profile.level = all.level;
   run.profile.warnings = std::move(all.warnings);
   for (const FileCounts& file : all.files) run.profile.files.push_back({file.path, file.digest, {}, {}});
   run.profile.kernels = std::move(all.kernels);
   for (KernelCounts& kernel : run.profile.kernels) kernel.lines = {}, kernel.arrays = {};
   if (run.profile.kernels.empty()) {
-    KernelCounts& whole = run.profile.kernels.emplace_back();
-    static_cast<Counts&>(whole) = all.totals;
-    whole.name = "total";
-    whole.reps = 1;
-    whole.modelled = std::move(all.modelled);
-    whole.uncounted = std::move(all.uncounted);
+    run.profile.kernels.push_back(whole_run_as_kernel(all));
     run.profile.warnings.emplace_back(
         "no kernel ran, so the formulas are for the whole run, which has no footprint");
   }
@@ -157,7 +148,7 @@ Run read_run(std::string_view argument) {
     refuse(std::string(argument) + " has no size; write it as N=8:" + std::string(argument));
   if (path.empty())
     refuse(std::string(argument) + " names no file; write it as " + sizes.str() + ":counts.json");
-  return read_run(parse_sizes(sizes), path.str());
+  return read_run(parse_sizes(sizes), path.str(), path.str());
 }
 
 Point Series::point_of(const Sizes& sizes) const {

@@ -23,7 +23,7 @@ struct Run {
 };
 
 /// Keeps only what a fit needs of the file.
-Run read_run(Sizes sizes, const std::string& path);
+Run read_run(Sizes sizes, const std::string& path, const std::string& label);
 /// From "N=8,M=2:counts.json".
 Run read_run(std::string_view argument);
 

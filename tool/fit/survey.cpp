@@ -181,8 +181,7 @@ class Surveyor {
                        ". If it cannot take these sizes, give others with --size");
     }
     const std::string path = only_counts_in(scratch.path(), shown);
-    Run run = read_run(std::move(sizes), path);
-    run.label = "the run at " + label;
+    Run run = read_run(std::move(sizes), path, "the run at " + label);
     if (!survey_.keep.empty()) write_file(survey_.keep / (label + ".json"), read_file(path));
     return run;
   }

@@ -53,10 +53,9 @@ void render_csv(const Profile& profile, std::ostream& out) {
   for (const KernelCounts& kernel : profile.kernels) {
     out << text_cell(kernel.name) << ',' << kernel.reps;
     for (const SuiteColumn& column : columns) {
-      out << ','
-          << (profile.has_memory() || !column.is_footprint
-                  ? quotient(column.total(kernel), kernel.reps, csv_decimals)
-                  : "");
+      const bool is_known =
+          column.is_footprint ? profile.has_memory() : profile.level != Profile::Level::Time;
+      out << ',' << (is_known ? quotient(column.total(kernel), kernel.reps, csv_decimals) : "");
     }
     if (has_badges) out << badge_cells(Badges::of(kernel));
     out << '\n';

@@ -11,7 +11,7 @@ namespace opcount {
 /// A name as a cell, quoted if need be, which a spreadsheet will not take for a formula.
 std::string text_cell(std::string_view raw);
 
-/// A cell is empty where its figure is unknown: a footprint at level ops, or anything per rep with no reps.
+/// A cell is empty where its figure is unknown: where the level did not measure it, or there are no reps.
 void render_csv(const Profile& profile, std::ostream& out);
 
 /// What a reader of the CSV must be told some other way, because the table has no place for it.

@@ -13,7 +13,8 @@ class KernelTree {
   explicit KernelTree(const Profile& profile) {
     for (const KernelCounts& counts : profile.kernels)
       nodes_.push_back({{&counts, speed_of(counts, profile), share_of_run(counts, profile)}});
-    std::ranges::stable_sort(nodes_, std::greater(), [](const Node& node) { return node.kernel.share; });
+    std::ranges::sort(nodes_, {},
+                      [](const Node& node) { return std::pair(-node.kernel.share, node.kernel.counts); });
     for (Node& inner : nodes_) {
       for (Node& outer : nodes_) {
         if (&outer == &inner || !llvm::is_contained(inner.kernel.counts->parents, outer.kernel.counts->name))

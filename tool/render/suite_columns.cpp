@@ -1,6 +1,7 @@
 #include "render/suite_columns.h"
 
 #include "render/op_table.h"
+#include "support/error.h"
 
 namespace opcount {
 
@@ -25,6 +26,12 @@ std::vector<SuiteColumn> standing_columns() {
   return columns;
 }
 
+std::vector<SuiteColumn> extra_columns() {
+  return {{"BytesLoaded", &KernelCounts::bytes_loaded},
+          {"BytesStored", &KernelCounts::bytes_stored},
+          {"Barriers", &KernelCounts::barriers}};
+}
+
 std::vector<SuiteColumn> type_columns(const std::string& type, const std::vector<std::string>& ops) {
   std::vector<SuiteColumn> columns;
   const auto add = [&](const std::string& name, const std::vector<std::string>& summed) {
@@ -37,6 +44,21 @@ std::vector<SuiteColumn> type_columns(const std::string& type, const std::vector
   add("ops", operations_between("add", "bit_rsh"));
   for (const std::string& op : ops) add(op, {op});
   return columns;
+}
+
+KernelCounts whole_run_as_kernel(const Profile& profile) {
+  KernelCounts whole;
+  static_cast<Counts&>(whole) = profile.totals;
+  whole.name = "total";
+  whole.reps = 1;
+  whole.modelled = profile.modelled;
+  whole.uncounted = profile.uncounted;
+  return whole;
+}
+
+void require_counts(const Profile& profile, const std::string& name) {
+  if (profile.level == Profile::Level::Time)
+    throw InputError(name + " has no counts, since it was made at --level=time");
 }
 
 }  // namespace opcount
