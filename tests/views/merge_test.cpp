@@ -79,6 +79,24 @@ TEST_F(Merge, OneIncompleteInputMakesTheSumIncomplete) {
   EXPECT_THAT(report(sum), HasSubstr("INCOMPLETE: a signal ended rank 3"));
 }
 
+TEST_F(Merge, TrafficIsThatOfTheMeanRep) {
+  const auto with = [](const std::string& reps, const std::string& bytes) {
+    return profile_with(R"("kernels": [{"name": "k", "reps": )" + reps + R"(, "traffic": [{"level": 1, )" +
+                        bytes + "}]}]");
+  };
+  const Json mean_only = with("3", R"("bytes": 100)");
+  EXPECT_EQ(merge({mean_only, mean_only})["kernels"][0]["traffic"][0]["bytes"], 100);
+  EXPECT_EQ(merge({mean_only,
+                   with("1", R"("bytes": 500, "total_bytes": 500)")})["kernels"][0]["traffic"][0]["bytes"],
+            200);
+}
+
+TEST_F(Merge, HasANativeTimeOnlyIfEveryRunHasOne) {
+  const Json timed = profile_with(R"("native_nanoseconds": 5)");
+  EXPECT_EQ(merge({timed, timed})["native_nanoseconds"], 10);
+  EXPECT_FALSE(merge({timed, profile_with("")}).contains("native_nanoseconds"));
+}
+
 TEST_F(Merge, TraceAndMemoryMakeMemory) {
   EXPECT_EQ(merge({profile_with(R"("level": "trace")"), sample()})["level"], "memory");
 }

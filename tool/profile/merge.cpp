@@ -5,6 +5,7 @@
 #include <map>
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MathExtras.h"
 #include "profile/fields.h"
 #include "profile/read.h"
 #include "profile/sum.h"
@@ -23,6 +24,13 @@ Share share_of(const Profile& run, const path& input) {
     share.kernels.push_back({static_cast<const Work&>(kernel), kernel.name, kernel.reps, kernel.by_rep});
   }
   return share;
+}
+
+/// Means cannot be added, and a file need not have the totals.
+void add_traffic_totals(Profile& run) {
+  for (KernelCounts& kernel : run.kernels)
+    for (Traffic& level : kernel.traffic)
+      if (level.total_bytes == 0) level.total_bytes = llvm::SaturatingMultiply(level.bytes, kernel.reps);
 }
 
 auto order_of(const Share& share) {
@@ -73,6 +81,7 @@ void check_distinct(const std::vector<path>& inputs, const path& output) {
 
 Profile merge_profiles(const std::vector<path>& inputs) {
   Profile sum;
+  bool all_are_timed = true;
   for (const path& input : inputs) {
     Profile part = read_profile(input);
     if (&input == &inputs.front()) sum.level = part.level;
@@ -80,8 +89,10 @@ Profile merge_profiles(const std::vector<path>& inputs) {
       throw InputError("cannot merge " + inputs.front().string() + ", of level " +
                        std::string(spelling(sum.level)) + ", with " + input.string() + ", of level " +
                        std::string(spelling(part.level)) +
-                       ": the footprints that only one has would pass for those of both");
+                       ": the figures that only one has would pass for those of both");
     }
+    all_are_timed &= part.native_nanoseconds != 0;
+    add_traffic_totals(part);
     try {
       add_profile(sum, part);
     } catch (const ValueError& error) {
@@ -90,6 +101,7 @@ Profile merge_profiles(const std::vector<path>& inputs) {
     if (part.shares.empty()) sum.shares.push_back(share_of(part, input));
     std::ranges::move(part.shares, std::back_inserter(sum.shares));
   }
+  if (!all_are_timed) sum.native_nanoseconds = sum.native_kernel_nanoseconds = 0;
   std::ranges::sort(sum.shares, {}, order_of);
   warn_of_repeated_shares(sum);
   for (const FileCounts& file : sum.files) {

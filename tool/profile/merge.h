@@ -11,7 +11,7 @@ namespace opcount {
 void check_distinct(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output);
 
 /// Reads one input at a time. An input that was itself merged passes its shares on. Throws InputError if an
-/// input is bad, if only some inputs have footprints, or if a count overflows.
+/// input is bad, if the levels of two measured different things, or if a count overflows.
 Profile merge_profiles(const std::vector<std::filesystem::path>& inputs);
 
 }  // namespace opcount
