@@ -165,6 +165,30 @@ TEST_F(Diff, MovedLinesAndFoldersChangeNothing) {
   EXPECT_THAT(diff(flat.unflatten(), "--threshold=0"), exits(0, "^  No count changed"));
 }
 
+TEST_F(Diff, FollowsAKernelThatIsNamedAfterItsLine) {
+  const auto save = [&](const std::string& file, int first_line, int chosen_loop, int flops) {
+    Json profile = profile_with("");
+    profile["functions"] = {{{"name", "solve"}, {"file", "/a.c"}, {"line", first_line}}};
+    for (const int loop : {1, 2})
+      profile["loops"].push_back({{"file", "/a.c"}, {"line", first_line + loop}, {"role", "launch"}});
+    const int line = first_line + chosen_loop;
+    profile["kernels"] = {{{"name", "solve:" + std::to_string(line)},
+                           {"file", "/a.c"},
+                           {"line", line},
+                           {"reps", 1},
+                           {"flops", flops}}};
+    write(file, profile.dump());
+  };
+  const std::string command = "count-instrument diff old.json new.json --threshold=0";
+  save("old.json", 10, 2, 100);
+  save("new.json", 20, 2, 100);
+  EXPECT_THAT(run(command), exits(0, "No count changed"));
+  save("new.json", 20, 2, 150);
+  EXPECT_THAT(run(command), exits(1, "Kernel solve:22 \\(was solve:12\\), per rep.*flops +100 +150"));
+  save("new.json", 20, 1, 100);
+  EXPECT_THAT(run(command), exits(1, "solve:12, per rep \\(removed\\).*solve:21, per rep \\(added\\)"));
+}
+
 TEST_F(Diff, FailsOnlyPastTheThreshold) {
   Json after = sample();
   after["kernels"][1]["flops"] = 8800;

@@ -8,6 +8,8 @@
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "profile/combine.h"
+#include "profile/selection.h"
 #include "render/badges.h"
 #include "render/numbers.h"
 #include "render/short_paths.h"
@@ -70,6 +72,7 @@ class Differ {
 
   Verdict run() && {
     find_shared_names();
+    find_moved_kernels();
     for (const Side side : {Old, New}) gather(side);
     add_section("Totals", totals_, /*is_judged=*/true);
     for (const auto& [name, kernel] : kernels_)
@@ -105,6 +108,29 @@ class Differ {
     }
   }
 
+  /// `profile` names a kernel after its function and line, as in `solve:120`, so an edit above it renames it.
+  /// It is then known by how many of the function's loops begin up to its line.
+  void find_moved_kernels() {
+    std::map<std::pair<std::string, std::ptrdiff_t>, std::array<std::string, 2>> by_position;
+    for (const Side side : {Old, New}) {
+      const Profile &run = *runs_[side], &other = *runs_[side == Old ? New : Old];
+      const FunctionsByLine owners(run);
+      for (const KernelCounts& kernel : run.kernels) {
+        llvm::StringRef function = kernel.name;
+        if (!function.consume_back(":" + std::to_string(kernel.line)) || kernel_named(other, kernel.name))
+          continue;
+        const FunctionCounts* owner = owners.at(kernel.file, kernel.line);
+        const auto position = std::ranges::count_if(run.loops, [&](const LoopCounts& loop) {
+          return loop.line <= kernel.line && owners.at(loop.file, loop.line) == owner;
+        });
+        by_position[{function.str(), position}][side] = kernel.name;
+      }
+    }
+    for (const auto& [position, names] : by_position)
+      if (!names[Old].empty() && !names[New].empty())
+        moved_[names[Old]] = moved_[names[New]] = names[New] + " (was " + names[Old] + ")";
+  }
+
   void gather(Side side) {
     const Profile& run = *runs_[side];
     totals_.add(side, run.totals);
@@ -124,7 +150,8 @@ class Differ {
   }
 
   void add_kernel(Side side, const KernelCounts& kernel) {
-    Subject& subject = kernels_[kernel.name];
+    const auto moved = moved_.find(kernel.name);
+    Subject& subject = kernels_[moved == moved_.end() ? kernel.name : moved->second];
     subject.badges |= Badges::of(kernel);
     const Count reps = divisor_of(kernel);
     subject.add(side, "reps in the run", kernel.reps);
@@ -188,6 +215,7 @@ class Differ {
   const DiffOptions& options_;
   bool has_memory_;
   std::set<std::string> shared_names_;
+  std::map<std::string, std::string> moved_;  ///< The title of a kernel, by either of its names.
   Subject totals_;
   std::map<std::string, Subject> kernels_, functions_;
   Document document_;
