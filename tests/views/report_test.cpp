@@ -158,6 +158,12 @@ TEST_F(Markdown, HasHeadingsAndTables) {
                         "| triad | 4 | 2,000 | 16,000 | 8,000 | 24,000 |\n"));
 }
 
+TEST_F(Markdown, KeepsTheIndentsOfATree) {
+  const Json profile =
+      profile_with(R"("native_nanoseconds": 9, "kernels": [{"name": "a"}, {"name": "b", "parents": ["a"]}])");
+  EXPECT_THAT(report(profile, "--format=markdown"), HasSubstr("\n| &ensp;&ensp;b |"));
+}
+
 TEST_F(Markdown, NamesStayText) {
   EXPECT_THAT(report(kernel_named("operator|<T*>[a](b)"), "--format=markdown"),
               HasSubstr(R"(operator\|\<T\*\>\[a\](b))"));

@@ -30,6 +30,13 @@ std::string escaped_line(std::string_view raw) {
   return text;
 }
 
+/// A cell's leading spaces show its depth in a tree, and Markdown would drop them.
+std::string escaped_cell(std::string_view raw) {
+  std::string indent;
+  for (; raw.starts_with(' '); raw.remove_prefix(1)) indent += "&ensp;";
+  return indent + escaped(raw);
+}
+
 void write_markdown_block(std::ostream& out, const Heading& heading) {
   out << "## " << escaped(heading.text) << '\n';
 }
@@ -53,7 +60,7 @@ void write_markdown_block(std::ostream& out, const Table& table) {
   for (const Column& column : table.columns) out << (column.kind == Column::Kind::Number ? "|--:" : "|---");
   out << "|\n";
   for (const Row& row : table.rows) {
-    for (const std::string& cell : row) out << "| " << escaped(cell) << ' ';
+    for (const std::string& cell : row) out << "| " << escaped_cell(cell) << ' ';
     out << "|\n";
   }
   if (table.rows_left_out != 0) out << "\nand " << grouped(table.rows_left_out) << " more\n";
