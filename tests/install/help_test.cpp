@@ -45,6 +45,7 @@ TEST_F(Help, HasAnExampleOfEachCommandThatUsesItsOwnOptions) {
       if (word.starts_with("--")) EXPECT_THAT(options, Contains(word.split('=').first.rtrim().str()));
     EXPECT_THAT(page, HasSubstr(".SS \\&" + command + '\n'));
   }
+  EXPECT_THAT(must("count-instrument fit --help"), HasSubstr("--grid {N}"));
   EXPECT_THAT(page, HasSubstr(".B \\&\\-\\-kernel GLOB\n"));
 }
 

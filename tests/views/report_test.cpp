@@ -147,6 +147,7 @@ TEST_F(Text, RefusesBadOptionsAndAFullDisk) {
   EXPECT_THAT(refusal("report a.json --top=-1"), HasSubstr("--top"));
   EXPECT_THAT(refusal("report a.json --format=xml"), HasSubstr("--format"));
   EXPECT_THAT(refusal("report a.json >/dev/full"), HasSubstr("cannot write to the standard output"));
+  EXPECT_THAT(refusal("config --cflags >/dev/full"), HasSubstr("cannot write to the standard output"));
 }
 
 TEST_F(Markdown, HasHeadingsAndTables) {

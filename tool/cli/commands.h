@@ -6,6 +6,8 @@
 
 #include <CLI/App.hpp>
 
+#include "render/document.h"
+
 namespace opcount {
 
 constexpr int exit_bad_input = 2;
@@ -23,6 +25,9 @@ inline CLI::Option* add_repeatable(CLI::App& command, const std::string& name,
                                    const std::string& help) {
   return command.add_option(name, values, help + "; repeatable")->allow_extra_args(false)->type_name(type);
 }
+
+/// On the standard output. The `format` is "text" or "markdown".
+void show(const document::Document& document, const std::string& format);
 
 struct Options;
 struct RunRequest;

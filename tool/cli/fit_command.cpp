@@ -1,6 +1,4 @@
 // The `fit` command.
-#include <unistd.h>
-
 #include <iostream>
 #include <memory>
 
@@ -10,8 +8,7 @@
 #include "fit/present.h"
 #include "fit/survey.h"
 #include "llvm/Support/ThreadPool.h"
-#include "render/markdown.h"
-#include "render/text.h"
+#include "machine/caches.h"
 #include "support/console.h"
 #include "support/error.h"
 
@@ -37,10 +34,9 @@ std::vector<fit::Cache> caches_of(const FitRequest& request) {
   caches.reserve(request.caches.size());
   for (const std::uint64_t bytes : request.caches) caches.push_back({in_binary_units(bytes), bytes});
   if (!caches.empty()) return caches;
-  for (const int level : {_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE})
-    if (const long bytes = sysconf(level); bytes > 0)
-      caches.push_back({"L" + std::to_string(caches.size() + 1) + " (" + in_binary_units(bytes) + ")",
-                        static_cast<std::uint64_t>(bytes)});
+  for (const Cache& cache : caches_of_this_machine())
+    caches.push_back(
+        {"L" + std::to_string(caches.size() + 1) + " (" + in_binary_units(cache.size) + ")", cache.size});
   return caches;
 }
 
@@ -84,9 +80,7 @@ void fit_formulas(const FitRequest& request) {
   if (request.format == "csv")
     warn_of_each(fit::write_csv(series, model, questions.at, std::cout));
   else
-    (request.format == "markdown" ? write_markdown : write_text)(fit::compose(series, model, questions),
-                                                                 std::cout);
-  flush_output();
+    show(fit::compose(series, model, questions), request.format);
 }
 
 }  // namespace
@@ -95,9 +89,9 @@ void add_fit_command(CLI::App& app, Session& session) {
   const auto request = std::make_shared<FitRequest>();
   CLI::App* command =
       app.add_subcommand("fit", "Find each kernel's counts as exact formulas in the problem's sizes");
-  command->footer(
-      "To make the runs too, give a counted program after `--`, as in: fit -- ./solver --grid {N}");
-  command->add_option("RUN", request->runs, "Sizes and their counts, as N=8,M=2:a.json");
+  command->add_option(
+      "RUN", request->runs,
+      "Sizes and their counts, as N=8,M=2:a.json. To have the runs made, give a counted program after `--`");
   command->add_option("--at", request->at, "Predict the figures at these sizes")->type_name("N=4096,M=64");
   command->add_option("--format", request->format, "csv is a table for `check`")
       ->check(CLI::IsMember({"text", "csv", "markdown"}))

@@ -23,7 +23,9 @@ const std::map<std::string, std::vector<std::string>> examples = {
     {"config", {"config --cflags --libs"}},
     {"diff", {"diff old.json new.json --threshold=5"}},
     {"export", {"export counts.json --format=callgrind -o callgrind.out"}},
-    {"fit", {"fit N=8:a.json N=12:b.json N=16:c.json N=20:d.json --at N=4096"}},
+    {"fit",
+     {"fit N=8:a.json N=12:b.json N=16:c.json N=20:d.json --at N=4096",
+      "fit --at N=4096 -- ./counted-solver --grid {N}"}},
     {"html", {"html counts.json -o counts.html"}},
     {"man", {"man | man -l -"}},
     {"merge", {"merge counts.rank0.json counts.rank1.json -o counts.json"}},
@@ -86,8 +88,7 @@ void write_man_page(Command& app, std::ostream& out) {
   out << ".TH COUNT-INSTRUMENT 1 \"\" \"count-instrument " OPCOUNT_VERSION "\"\n.SH NAME\n"
       << "count-instrument \\- count a program's operations and bytes\n.SH SYNOPSIS\n"
       << roff("count-instrument [COMMAND] [OPTIONS] [FILE...] [-- COMPILER_FLAGS]") << ".SH DESCRIPTION\n"
-      << roff(app.get_description())
-      << "Start with\n.BR profile .\nWithout a command, it writes instrumented copies of the files.\n";
+      << roff(app.get_description());
   write_section(app, out);
   out << ".SH COMMANDS\n";
   for (Command* command : subcommands_of(app)) {

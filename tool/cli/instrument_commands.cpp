@@ -15,7 +15,6 @@
 #include "render/numbers.h"
 #include "render/report.h"
 #include "render/text.h"
-#include "support/console.h"
 #include "support/error.h"
 
 namespace opcount {
@@ -34,7 +33,7 @@ void add_choice(CLI::App& command, const std::string& name, Value& target,
 void add_jobs(CLI::App& command, unsigned& jobs) {
   jobs = std::max(1U, std::thread::hardware_concurrency());
   command.add_option("-j,--jobs", jobs, "Files to instrument at once (default: one a processor)")
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1U, 1U << 16).description(""));
 }
 
 void add_main_command(CLI::App& app, Session& session) {
@@ -100,7 +99,6 @@ void summarise(const RunResult& result) {
                           ". `count-instrument merge` sums them.");
   summary.insert(summary.end(), {document::Heading{"Files"}, files});
   write_text(summary, std::cout << '\n');
-  flush_output();
 }
 
 void add_run(CLI::App& app, Session& session) {

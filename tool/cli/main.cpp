@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "support/console.h"
 
 namespace {
 
@@ -19,8 +20,10 @@ bool drives_compiler(CLI::App& app, std::string_view first_word) {
 
 int main(int argc, char** argv) {
   opcount::Session session;
-  CLI::App app("Exact per-line operation counts and bytes touched for C, C++ and CUDA programs.",
-               "count-instrument");
+  CLI::App app(
+      "Exact per-line operation counts and bytes touched for C, C++ and CUDA programs.\n"
+      "Start with the command `profile`. Without a command, it writes instrumented copies of the files.",
+      "count-instrument");
   app.set_version_flag("--version", OPCOUNT_VERSION);
   app.require_subcommand(0, 1);
   opcount::add_profile_commands(app, session);
@@ -37,6 +40,7 @@ int main(int argc, char** argv) {
   if (dashes != end) session.after_dashes.assign(dashes + 1, end);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
+    opcount::flush_output();
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) == 0) return 0;
     if (has_compiler && dashes == end && dynamic_cast<const CLI::ExtrasError*>(&error))

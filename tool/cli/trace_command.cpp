@@ -1,3 +1,4 @@
+// The `trace` command.
 #include <bit>
 #include <iostream>
 #include <memory>
@@ -78,7 +79,6 @@ void run_trace(const TraceRequest& request) {
     study.emplace(archive, questions);
     request.json ? write_json(*study, std::cout) : write_text(*study, request.top, std::cout);
   }
-  flush_output();
   warn_of_each(study ? study->warnings : archive.warnings);
 }
 

@@ -1,3 +1,4 @@
+// The commands that read counts.json: `report`, `annotate`, `html`, `export`, `merge`, `diff` and `check`.
 #include <iostream>
 #include <limits>
 #include <memory>
@@ -44,11 +45,6 @@ void refuse_to_overwrite_sources(const Profile& profile, const PathMap& moved, c
       throw InputError("the output " + output + " would overwrite a source that was counted");
 }
 
-void show(const document::Document& document, const std::string& format) {
-  format == "markdown" ? write_markdown(document, std::cout) : write_text(document, std::cout);
-  flush_output();
-}
-
 void add_path_map(CLI::App& command, std::vector<std::string>& rules) {
   add_repeatable(command, "--path-map", rules, "OLD=NEW", "Sources that were in folder OLD are now in NEW");
 }
@@ -78,7 +74,6 @@ void report(ReportRequest& request) {
   if (request.format == "csv") {
     render_csv(profile, std::cout);
     warn_of_each(csv_caveats(profile));
-    flush_output();
   } else {
     show(compose_report(profile, request.options), request.format);
   }
@@ -129,7 +124,6 @@ void annotate(const AnnotateRequest& request) {
   }
   if (profile.files.empty()) warn("no line was counted");
   warn_if_incomplete(profile);
-  flush_output();
 }
 
 void add_annotate(CLI::App& app) {
@@ -324,6 +318,10 @@ void add_merge(CLI::App& app) {
 }
 
 }  // namespace
+
+void show(const document::Document& document, const std::string& format) {
+  (format == "markdown" ? write_markdown : write_text)(document, std::cout);
+}
 
 void add_view_commands(CLI::App& app, Session& session) {
   add_report(app);
