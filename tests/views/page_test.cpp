@@ -10,6 +10,14 @@ using testing::StartsWith;
 constexpr char hostile[] = R"(=</script><!--<script>"'&amp;<img src=x onerror=alert(1)>)";
 
 struct Page : ViewsTest {
+  std::string page_of(const Json& profile, const std::string& options = "") const {
+    write("a.json", profile.dump());
+    must("XDG_CACHE_HOME=$PWD count-instrument html a.json -o page.html " + options);
+    return read("page.html");
+  }
+};
+
+struct PageInBrowser : Page {
   void SetUp() override {
     if (run("command -v chromium").status != 0) GTEST_SKIP() << "Chromium is not installed";
   }
@@ -34,12 +42,6 @@ struct Page : ViewsTest {
     }
     return Json::parse(json);
   }
-
-  std::string page_of(const Json& profile, const std::string& options = "") const {
-    write("a.json", profile.dump());
-    must("XDG_CACHE_HOME=$PWD count-instrument html a.json -o page.html " + options);
-    return read("page.html");
-  }
 };
 
 /// One second, in which `step` holds 22 sweeps that are much alike. The first has the most flops in all, but
@@ -54,10 +56,11 @@ Json nested_kernels() {
                               {"name": "memory", "bytes_per_second": 10000000000}]}],
     "files": [{"path": "/a.cpp", "lines": [{"line": 1, "hits": 1000000000000, "ops": {"fp64": {"add": 1000000000000}},
                "flops": 1000000000000, "bytes_loaded": 1000000000000, "bytes_stored": 1000000000000}]}],
-    "tree": {"kind": "function", "name": "program", "total": {"flops": 1000000000}, "children": [
-      {"kind": "function", "name": "advance", "file": "/a.cpp", "line": 100, "entries": 1,
+    "advice": [{"kernel": "sweep1", "file": "/a.cpp", "line": 3, "kind": "stride", "text": "`x` strides", "bytes": 99000000}],
+    "tree": {"kind": "function", "name": "program", "total": {"flops": 1000000000}, "nanoseconds": 100, "children": [
+      {"kind": "function", "name": "advance", "file": "/a.cpp", "line": 100, "entries": 1, "nanoseconds": 50,
        "self": {"flops": 600000000}, "total": {"flops": 800000000}, "children": [
-        {"kind": "loop", "name": "advance", "file": "/a.cpp", "line": 1, "entries": 10,
+        {"kind": "loop", "name": "advance", "file": "/a.cpp", "line": 1, "entries": 10, "nanoseconds": 70,
          "self": {"flops": 200000000}, "total": {"flops": 200000000}}]}]})");
   const auto add = [&](const std::string& name, unsigned line, std::uint64_t reps, std::uint64_t flops,
                        std::uint64_t bytes, std::uint64_t nanoseconds) -> Json& {
@@ -122,18 +125,21 @@ void expect_nested_kernels(const Json& seen) {
   EXPECT_GE(seen["levels"], 2);
   EXPECT_THAT(seen["pickedByPoint"], ElementsAre("sweep7", "18 sweep7 /a.cpp:7"));
 
+  EXPECT_EQ(seen["icicleByTime"],
+            Json::parse(R"({"program": "100%", "advance": "50%", "loop 1 in advance": "50%"})"));
   EXPECT_EQ(seen["icicle"],
             Json::parse(R"({"program": "100%", "advance": "80%", "loop 1 in advance": "20%"})"));
   EXPECT_EQ(seen["zoomed"]["loop 1 in advance"], "25%");
   EXPECT_THAT(seen["node"].get<std::string>(),
               ContainsRegex("Total flops: [0-9,]+ .80%.. Self: [0-9,]+ .60%"));
+  EXPECT_THAT(seen["details"].value("Advice", ""), HasSubstr("/a.cpp:3: x strides."));
   EXPECT_THAT(seen["details"].value("Reps by size", ""), ContainsRegex("4,096.*512"));
   EXPECT_THAT(seen["details"].value("Bytes by array", ""), HasSubstr("mesh.x_ uses 12.5% of its lines"));
   EXPECT_THAT(seen["details"].value("Flops by thread", ""), HasSubstr("50% more than the mean"));
   EXPECT_GE(seen["characters"], 55);
 }
 
-TEST_F(Page, ShowsNestedKernelsInATableARooflineAndAnIcicle) {
+TEST_F(PageInBrowser, ShowsNestedKernelsInATableARooflineAndAnIcicle) {
   page_of(nested_kernels());
   const Json seen = visit("kernels.js", 1280);
   expect_nested_kernels(seen);
@@ -151,7 +157,7 @@ TEST_F(Page, RanksUntimedKernelsByTheirShareOfTheWholeRun) {
                           Not(HasSubstr("<th>GFLOP/s")), Not(HasSubstr(R"("timed":true)"))));
 }
 
-TEST_F(Page, ShowsMergedRanksInANarrowWindow) {
+TEST_F(PageInBrowser, ShowsMergedRanksInANarrowWindow) {
   Json profile = nested_kernels();
   for (const int rank : {0, 1}) {
     profile["rank"] = rank;
@@ -164,7 +170,7 @@ TEST_F(Page, ShowsMergedRanksInANarrowWindow) {
               ContainsRegex("rank 1.*All do the same"));
 }
 
-TEST_F(Page, ShowsTheSourceAndKeepsTextAsText) {
+TEST_F(PageInBrowser, ShowsTheSourceAndKeepsTextAsText) {
   const std::string source = path(R"(a"<b>.cpp)"), wide = "needle" + std::string(300, '.');
   write(source, "\n" + std::string(hostile) + "\n\n\n\n" + wide + std::string(19994, '\n') + "the end");
   write("b.cpp", "\nneedle();");

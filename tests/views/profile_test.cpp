@@ -73,8 +73,6 @@ TEST(Speed, TheBoundIsWhatTakesLongestAtItsRoofAndAGpuKernelHasOnlyAGpusRoofs) {
 }
 
 struct Profiled : ViewsTest {
-  Json counts() const { return Json::parse(read("counts.json")); }
-
   Json kernel(const std::string& name) const {
     const Json profile = counts();
     for (const Json& each : profile["kernels"])

@@ -14,8 +14,6 @@ struct Program : ViewsTest {
     write(name, read_file(OPCOUNT_SOURCE_DIR "/tests/" + source));
     return must("count-instrument run " + name + " " + options);
   }
-
-  Json counts() const { return Json::parse(read("counts.json")); }
 };
 
 TEST_F(Program, AdviceIsOnTheMarkedLinesAlone) {

@@ -30,6 +30,8 @@ inline Json profile_with(const std::string& members) {
 
 class ViewsTest : public testing::Test, public Workspace {
  protected:
+  Json counts() const { return Json::parse(read("counts.json")); }
+
   std::string report(const Json& profile, const std::string& options = "") const {
     write("counts.json", profile.dump());
     return must("count-instrument report counts.json " + options);

@@ -1,7 +1,7 @@
 // The tree of functions and loops, as data for icicle.js. A node has:
 //
 //   kind, name, entries, children
-//   total, self   {"flops": COUNT, "bytes": COUNT}
+//   total, self   {"time": NANOSECONDS, "flops": COUNT, "bytes": COUNT}
 //   place, link   if its place is known, and in the source view
 //   kernel        the number of the kernel that is at its place, if any
 //

@@ -73,13 +73,15 @@ std::string gpu_launches(const KernelCounts& kernel) {
   return card("GPU launches", html_table("GPU launches", table));
 }
 
-std::string details_of(const Profile& profile, const ListedKernel& listed, const SourceLinks& link) {
+std::string details_of(const Profile& profile, const ListedKernel& listed,
+                       const std::vector<Finding>& findings, const SourceLinks& link) {
   const KernelCounts& kernel = *listed.counts;
   const Count reps = divisor_of(kernel);
   const std::string title = std::to_string(listed.number) + " " + html_text(kernel.name) + " " +
                             element("small", (kernel.file.empty() ? "" : link(kernel)) + badges_of(listed));
   return element("h3", title) + html_list(kernel.notes) +
-         cards(figures(listed) + demand_chart(listed.speed, reps) + gpu_launches(kernel) + sizes(kernel) +
+         cards(card("Advice", advice_list(findings, kernel, link)) + figures(listed) +
+               demand_chart(listed.speed, reps) + gpu_launches(kernel) + sizes(kernel) +
                card("Uncounted", uncounted_table(kernel.uncounted, link)) +
                card("Modelled by formulas, all reps together", modelled_table(kernel.modelled, link)) +
                array_chart(kernel, link) + operation_chart(kernel.ops, reps) + thread_chart(kernel) +
@@ -89,14 +91,14 @@ std::string details_of(const Profile& profile, const ListedKernel& listed, const
 }  // namespace
 
 std::string kernel_details(const Profile& profile, const std::vector<ListedKernel>& kernels,
-                           const SourceLinks& link) {
+                           const std::vector<Finding>& findings, const SourceLinks& link) {
   const auto first = std::ranges::max_element(
       kernels, {}, [](const ListedKernel& kernel) { return std::pair(!kernel.is_outer, kernel.share); });
   std::string html;
   for (const ListedKernel& kernel : kernels) {
     Attributes attributes{{"id", "kernel-" + std::to_string(kernel.number)}};
     if (&kernel != &*first) attributes.emplace_back("hidden", "");
-    html += element("article", details_of(profile, kernel, link), attributes) + "\n";
+    html += element("article", details_of(profile, kernel, findings, link), attributes) + "\n";
   }
   return html.empty() ? "" : html + note("Pick another kernel in the table or a chart. Bars are per rep.");
 }

@@ -63,7 +63,20 @@ Figures figures_of(Count hits, const Counts& counts) {
 
 }  // namespace
 
-std::string advice_table(const Profile& profile, const std::vector<ListedKernel>& kernels,
+std::string advice_list(const std::vector<Finding>& findings, const KernelCounts& kernel,
+                        const SourceLinks& link) {
+  constexpr std::size_t most_shown = 3;
+  std::string html;
+  std::size_t found = 0;
+  for (const Finding& finding : findings)
+    if (finding.kernel == &kernel && ++found <= most_shown)
+      html += element("p", link(*finding.saving) + ": " + with_code(finding.saving->text) + ".");
+  if (found > most_shown)
+    html += note(element("a", "and " + grouped(found - most_shown) + " more", {{"href", "#advice"}}));
+  return html;
+}
+
+std::string advice_table(const std::vector<Finding>& findings, const std::vector<ListedKernel>& kernels,
                          const SourceLinks& link) {
   std::map<std::string_view, std::string> numbers;
   for (const ListedKernel& kernel : kernels) {
@@ -72,7 +85,7 @@ std::string advice_table(const Profile& profile, const std::vector<ListedKernel>
         element("a", number, {{"href", "#kernel-" + number}, {"title", kernel.counts->name}});
   }
   Table table{{text_column("at"), text_column("finding"), text_column("gain"), {"kernel"}}};
-  for (const Finding& finding : findings_of(profile))
+  for (const Finding& finding : findings)
     table.rows.push_back({link(*finding.saving), with_code(finding.saving->text), html_text(finding.gain),
                           numbers[finding.saving->kernel]});
   return html_table("Advice", table);

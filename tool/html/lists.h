@@ -6,7 +6,10 @@
 
 namespace opcount {
 
-std::string advice_table(const Profile& profile, const std::vector<ListedKernel>& kernels,
+/// The first few of those that save the most in this kernel.
+std::string advice_list(const std::vector<Finding>& findings, const KernelCounts& kernel,
+                        const SourceLinks& link);
+std::string advice_table(const std::vector<Finding>& findings, const std::vector<ListedKernel>& kernels,
                          const SourceLinks& link);
 std::string uncounted_table(const std::vector<Uncounted>& gaps, const SourceLinks& link);
 std::string modelled_table(const std::vector<Modelled>& calls, const SourceLinks& link);

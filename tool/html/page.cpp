@@ -102,6 +102,7 @@ std::string document_of(const std::string& title, const std::string& summary,
 Page compose_page(Profile profile, const PageOptions& options) {
   profile.roofs = roofs_for_page(profile, options.peak_gflops, options.peak_gigabytes);
   const std::vector<ListedKernel> kernels = list_kernels(profile);
+  const std::vector<Finding> findings = findings_of(profile);
   const SourceLinks link(profile);
 
   Page page;
@@ -116,10 +117,10 @@ Page compose_page(Profile profile, const PageOptions& options) {
   std::vector<PageSection> sections = {
       {"Kernels", overview_of(profile, kernels)},
       {"Tree", icicle(profile, kernels, link)},
-      {"Details", kernel_details(profile, kernels, link)},
+      {"Details", kernel_details(profile, kernels, findings, link)},
       {"Warnings", html_list(warnings)},
       {"Source", source_view(profile, listings, link.short_path)},
-      {"Advice", advice_table(profile, kernels, link)},
+      {"Advice", advice_table(findings, kernels, link)},
       {"Modelled", explained("Formulas gave this work. It is a part of the counts.",
                              modelled_table(profile.modelled, link))},
       {"Uncounted",

@@ -1,5 +1,5 @@
 // The tree of functions and loops as an icicle chart: each lies below its caller, as wide as its total.
-// call_tree.h describes the data.
+// icicle.h describes the data.
 
 class Icicle {
   static rowHeight = 22;
@@ -61,12 +61,14 @@ class Icicle {
 
   describe(node) {
     const unit = byId('width').value;
-    const figure = work =>
-        `${grouped(work[unit])} (${rounded(100 * Number(work[unit]) / (this.total(this.root) || 1))}%)`;
+    const share = work => `${rounded(100 * Number(work[unit]) / (this.total(this.root) || 1))}%`;
+    // The tree is timed with counters, so its times mean something only as shares.
+    const figure = work => unit === 'time' ? `${share(work)} of the counted run` :
+                                             `${grouped(work[unit])} (${share(work)})`;
     byId('node').replaceChildren(
         html('b', {}, node.name), ' ', html('a', {href: node.link}, node.place ?? ''), html('br'),
-        `Entries: ${grouped(node.entries)}. Total ${unit}: ${figure(node.total)}. Self: ${
-            figure(node.self)}.`);
+        `Entries: ${grouped(node.entries)}. Total ${unit}: ${figure(node.total)}. `,
+        `Self: ${figure(node.self)}.`);
   }
 }
 

@@ -34,6 +34,9 @@ withText('#kernel-table th button', 'flops/byte').click();
 seen.flatByIntensity = names();
 
 const widths = () => Object.fromEntries(every('#icicle button').map(cell => [cell.title, cell.style.width]));
+seen.icicleByTime = widths();
+one('#width').value = 'flops';
+send(one('#width'), 'change');
 seen.icicle = widths();
 withText('#icicle button', 'advance').click();
 seen.zoomed = widths();
