@@ -51,8 +51,11 @@ add_custom_command(TARGET count-instrument POST_BUILD WORKING_DIRECTORY ${PROJEC
 install(RUNTIME_DEPENDENCY_SET opcount_libraries DESTINATION lib/count-instrument/lib COMPONENT llvm
   EXCLUDE_FROM_ALL DIRECTORIES ${LLVM_LIBRARY_DIR} PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt)\\.so")
 file(REAL_PATH ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include clangs_headers)
-install(DIRECTORY ${clangs_headers} DESTINATION lib/count-instrument/lib/clang/${LLVM_VERSION_MAJOR}
-  COMPONENT llvm EXCLUDE_FROM_ALL)
+set(own_clang lib/count-instrument/lib/clang/${LLVM_VERSION_MAJOR})
+install(DIRECTORY ${clangs_headers} DESTINATION ${own_clang} COMPONENT llvm EXCLUDE_FROM_ALL PATTERN omp.h EXCLUDE)
+# Conda's is a link out of that folder.
+file(REAL_PATH ${clangs_headers}/omp.h omp_header)
+install(FILES ${omp_header} DESTINATION ${own_clang}/include COMPONENT llvm EXCLUDE_FROM_ALL OPTIONAL)
 target_precompile_headers(count-instrument PRIVATE <CLI/CLI.hpp>)
 
 # Stages with libraries or generated sources of their own add themselves to the program.

@@ -6,12 +6,6 @@ package:
 source:
   path: ../..
 
-build:
-  script:
-    - cmake -S . -B conda-build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=$PREFIX -DBUILD_TESTING=OFF
-    - cmake --build conda-build --parallel $CPU_COUNT
-    - cmake --install conda-build
-
 requirements:
   build:
     - gxx_linux-64 12.*
@@ -35,7 +29,7 @@ tests:
       run:
         - gxx
     script:
-      - count-instrument run $PREFIX/share/doc/count-instrument/samples/triad.cpp --args '1000 10' -- -O2
+      - count-instrument profile $PREFIX/share/doc/count-instrument/samples/triad.cpp --args '1000 10' -- -O2
 
 about:
   summary: Exact per-line operation counts and bytes touched for C, C++ and CUDA programs

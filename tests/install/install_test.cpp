@@ -1,4 +1,5 @@
 // An installation, and the ways in which another build finds it.
+#include "llvm/ADT/StringExtras.h"
 #include "tests/support/counts.h"
 #include "tests/support/matchers.h"
 
@@ -93,15 +94,25 @@ TEST_F(Installed, FromTheTarballWithNoOtherLlvm) {
   must("cpack -G TGZ -B . --config " + shell_word(OPCOUNT_BUILD_DIR "/CPackConfig.cmake"));
   must("mkdir 'a b' && tar -xf *.tar.gz -C 'a b' --strip-components=1");
   EXPECT_TRUE(has("a b/share/man/man1/count-instrument.1"));
-  EXPECT_EQ(
-      run("ldd 'a b/bin/count-instrument' | grep '=>' | grep -v -e '/a b/' -E -e 'lib(c|dl|m|pthread|rt).so'")
-          .out,
-      "");
+  EXPECT_TRUE(has("a b/lib/count-instrument/lib/clang/22/include/omp.h"));
+  EXPECT_EQ(must("find 'a b' -xtype l"), "");
+  const std::string libraries = must("ldd 'a b/bin/count-instrument' | grep '=>'");
+  EXPECT_THAT(libraries, HasSubstr("libclang-cpp"));
+  for (const llvm::StringRef line : llvm::split(llvm::StringRef(libraries).trim(), '\n'))
+    EXPECT_THAT(line.str(), testing::ContainsRegex("/a b/|lib(c|dl|m|pthread|rt)[.]so"));
+
+  EXPECT_THAT(must("XDG_CACHE_HOME=$PWD 'a b/bin/count-instrument' profile "
+                   "'a b/share/doc/count-instrument/samples/spmv.c' --args '1000 2'"),
+              HasSubstr("bound by"));
+  Figures spmv = Counts(nlohmann::json::parse(read("counts.json"))).kernel("spmv");
+  EXPECT_EQ(spmv["reps"], 2);
+  EXPECT_EQ(spmv["flops"], 2 * 2 * (5 * 1000 - 202));
+  EXPECT_GT(spmv["native_nanoseconds"], 0);
+
   // Only the parser reads this header, which shows whose headers it has.
   write("a b/lib/count-instrument/lib/clang/22/include/stdbool.h", "#error the copy is read\n");
   write("uses.c", "#include <stdbool.h>\n");
   EXPECT_THAT(run("'a b/bin/count-instrument' uses.c -o out").err, HasSubstr("the copy is read"));
-  EXPECT_EQ(counts_of("'a b/bin/count-instrument' run main.cpp sum.c").totals()["flops"], 11);
 }
 
 }  // namespace

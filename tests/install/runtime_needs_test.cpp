@@ -10,11 +10,10 @@ const std::string runtime = OPCOUNT_BIN_DIR "/../lib/libopcount.so";
 
 TEST(Runtime, NeedsNoMoreThanGlibc228AndLibgcc) {
   const Workspace here;
-  EXPECT_EQ(here.run("objdump -T " + runtime + " | grep -E 'GLIBC_2[.](29|[3-9][0-9])'").out, "");
-  EXPECT_EQ(
-      here.run("objdump -p " + runtime + " | grep NEEDED | grep -vE 'lib(c|m|dl|pthread|gcc_s)[.]|ld-linux'")
-          .out,
-      "");
+  EXPECT_THAT(here.must("objdump -T " + runtime + " | grep GLIBC_"),
+              testing::Not(testing::ContainsRegex("GLIBC_2[.](29|[3-9][0-9])")));
+  EXPECT_THAT(here.must("objdump -p " + runtime + " | grep NEEDED"),
+              testing::MatchesRegex("( *NEEDED +(lib(c|m|dl|pthread|gcc_s)[.]|ld-linux)[^\n]*\n)+"));
 }
 
 // The loader keeps about 1,700 bytes for all the libraries that are opened late.
