@@ -1,1 +1,3 @@
 opcount_tests(fit opcount_fit)
+
+add_subdirectory(benchmark)

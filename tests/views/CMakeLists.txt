@@ -1,1 +1,3 @@
 opcount_tests(views opcount_compare opcount_html)
+
+add_subdirectory(benchmark)
