@@ -22,7 +22,7 @@ requirements:
   run:
     # For Clang's own headers, which the parser reads whichever compiler builds the program.
     - clang-22
-    - llvm-openmp
+    - llvm-openmp 22.*
 
 tests:
   - requirements:
