@@ -3,8 +3,7 @@
 //   all cores. One that does such a thing after all first waits for all earlier blocks, as it would have
 //   alone.
 // - A block waits for the whole grid. Each later one then gets a thread, for its `__shared__` variables, and
-// they
-//   run one at a time.
+//   they run one at a time.
 #pragma once
 #include "cuda_host/block.h"
 #include "scopes/kernel.h"

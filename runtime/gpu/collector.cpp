@@ -19,6 +19,7 @@ namespace {
 constexpr const char* unread =
     "some GPU launches had not been read when the run ended, and their counts are missing";
 constexpr std::chrono::seconds patience_at_exit(10);
+constexpr int out_of_resources = 701, cooperative_launch_too_large = 720;
 
 struct Collector {
   std::mutex mutex;
@@ -125,14 +126,16 @@ void on_other_devices(const cuda_api& api, Visit visit) {
     if (number != all.current && api.set_device(number) == 0) visit(device);
 }
 
-void begin_launch(const cuda_api& api, void* stream, bool is_graph) {
+void begin_launch(const cuda_api& api, void* stream, const void* kernel) {
   Collector& all = collector();
+  const bool is_graph = !kernel;
   check(api.get_device(&all.current));
   Device& device = all.devices[all.current];
   all.waits = ScopeTree::has_footprints || WallTime::is_measured || is_in_rep() ||
               __opcount_reps_are_watched || all.is_exiting || (is_graph && all.devices.size() > 1);
   if (std::exchange(all.has_new_units, false) || all.waits) read_all(api);
   read_until(api, [&] { return !device.is_full(); });
+  if (kernel) device.load(api, kernel);
   const auto begin = [&](Device& on, void* in) { on.begin_launch(api, all.units, all.allocated_bytes, in); };
   begin(device, stream);
   if (is_graph) on_other_devices(api, [&](Device& other) { begin(other, nullptr); });
@@ -179,7 +182,7 @@ void __opcount_gpu_detach(__opcount_gpu_unit* unit) {
   __opcount_unload(&unit->__unit);
 }
 
-int __opcount_gpu_before_launch(const cuda_api* api, void* stream, __opcount_u64 threads) {
+int __opcount_gpu_before_launch(const cuda_api* api, void* stream, const void* kernel) {
   Collector& all = collector();
   std::unique_lock lock(all.mutex);
   if (all.units.empty()) return 0;
@@ -190,7 +193,7 @@ int __opcount_gpu_before_launch(const cuda_api* api, void* stream, __opcount_u64
     return 0;
   }
   try {
-    begin_launch(*api, stream, threads == 0);
+    begin_launch(*api, stream, kernel);
   } catch (const CudaError& error) {
     __opcount_gpu_failed(api, "a launch", error.code);
     return 0;
@@ -232,8 +235,12 @@ int __opcount_gpu_make_room(const cuda_api* api) {
 }
 
 void __opcount_gpu_failed(const cuda_api* api, const char* call, int error) {
+  const bool lacks_registers = error == out_of_resources || error == cooperative_launch_too_large;
   add_warning(std::string(call) + " failed with CUDA error " + std::to_string(error) + " (" +
-              (api->error_text ? api->error_text(error) : "") + "), so counts from the GPU may be missing");
+              (api->error_text ? api->error_text(error) : "") + "), so counts from the GPU may be missing" +
+              (lacks_registers
+                   ? ". Probes take registers; if the plain build runs, limit them with -maxrregcount"
+                   : ""));
 }
 
 void __opcount_gpu_allocated(void* block, size_t size) {

@@ -19,6 +19,13 @@ std::pair<void*, std::thread::id> identity_of(void* stream) {
 
 }  // namespace
 
+void Device::load(const cuda_api& api, const void* kernel) {
+  if (!loaded_.insert(kernel).second) return;
+  // If this fails, so does the launch.
+  alignas(std::size_t) std::array<std::byte, 1024> attributes{};
+  api.attributes_of(attributes.data(), kernel);
+}
+
 void Device::meet(const cuda_api& api, __opcount_gpu_unit& unit, const cuda_api& own, void* stream) {
   Variables found{&own};
   check(own.address_of(&found.bank, unit.__bank));
@@ -49,8 +56,7 @@ void Device::lay_out(const cuda_api& api, void* stream) {
   copy_to_device(api, banks_, banks.data(), banks.size() * sizeof banks[0], stream);
   check(api.synchronize(stream));
   const auto& [first, variables] = *variables_.begin();
-  std::array<std::byte, 1024> attributes{};
-  check(variables.api->attributes_of(attributes.data(), first->__take_sums));
+  load(*variables.api, first->__take_sums);
 
   const std::size_t tray_bytes = words * sizeof(std::uint64_t);
   idle_trays_.resize(std::clamp(tray_budget / tray_bytes, least_trays, most_trays));

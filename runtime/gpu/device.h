@@ -2,6 +2,7 @@
 // counters into the host's memory, so nothing has to wait for it.
 #pragma once
 #include <list>
+#include <set>
 #include <thread>
 
 #include "gpu/flags.h"
@@ -11,6 +12,8 @@ namespace opcount::runtime {
 /// Members throw CudaError. Those that take a stream need this to be the current device.
 class Device {
  public:
+  /// CUDA loads a kernel when it is first used. Left to the launch, that would be part of the kernel's time.
+  void load(const cuda_api& api, const void* kernel);
   /// Around a launch. `known_bytes` are those of the allocations that the hooks have seen.
   void begin_launch(const cuda_api& api, const GpuUnits& units, std::size_t known_bytes, void* stream);
   void end_launch(const cuda_api& api, void* stream, std::uint64_t threads);
@@ -50,6 +53,7 @@ class Device {
   Readings read(const cuda_api& api, Tray& tray);
 
   std::map<__opcount_gpu_unit*, Variables> variables_;
+  std::set<const void*> loaded_;
   bool is_stale_ = true;   ///< The next two do not suit the units.
   void* banks_ = nullptr;  ///< On the device, a __opcount_gpu_bank_place for each.
   void* all_sums_ = nullptr;

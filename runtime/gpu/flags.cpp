@@ -101,6 +101,8 @@ void Flags::take(const cuda_api& api, const __opcount_gpu_unit& unit, void* stre
   copy_to_host(api, chunks.data(), chunks_, chunks.size() * sizeof chunks[0], stream);
   copy_to_host(api, groups.data(), groups_, groups.size() * sizeof groups[0], stream);
   check(api.fill(&address_->__tally, 0, sizeof tally, stream));
+  // Chunks that found no room are in no list, so the kernel has left their entries.
+  if (tally.__has_overflowed) check(api.fill(&address_->__cache, 0, sizeof address_->__cache, stream));
   check(api.synchronize(stream));
   for (const __opcount_gpu_chunk& chunk : chunks) add_full_groups(chunk, readings.bytes);
   for (const __opcount_gpu_group& group : groups)

@@ -66,29 +66,29 @@ static __opcount_u64 threads_of(Extent grid, Extent block) {
   result = __VA_ARGS__;      \
   __opcount_end_request(NULL, 0)
 
-#define LAUNCH_ON(name, on, threads, parameters, arguments)                    \
-  WEAK int __real_##name parameters;                                           \
-  OPCOUNT_HOOK int __wrap_##name parameters {                                  \
-    QUIETLY(const int counts, __opcount_gpu_before_launch(&api, on, threads)); \
-    QUIETLY(const int error, __real_##name arguments);                         \
-    if (counts) __opcount_gpu_after_launch(&api, on, threads, error);          \
-    return error;                                                              \
+#define LAUNCH_ON(name, on, kernel, threads, parameters, arguments)           \
+  WEAK int __real_##name parameters;                                          \
+  OPCOUNT_HOOK int __wrap_##name parameters {                                 \
+    QUIETLY(const int counts, __opcount_gpu_before_launch(&api, on, kernel)); \
+    QUIETLY(const int error, __real_##name arguments);                        \
+    if (counts) __opcount_gpu_after_launch(&api, on, threads, error);         \
+    return error;                                                             \
   }
 /* With --default-stream=per-thread, stream 0 means cudaStreamPerThread. */
 #define LAUNCH(name, on, ...)      \
   LAUNCH_ON(name, on, __VA_ARGS__) \
   LAUNCH_ON(name##_ptsz, (on) ? (on) : (void*)2, __VA_ARGS__)
 #define GRID_LAUNCH(name)                                                                             \
-  LAUNCH(name, stream, threads_of(grid, block),                                                       \
+  LAUNCH(name, stream, kernel, threads_of(grid, block),                                               \
          (const void* kernel, Extent grid, Extent block, void** values, size_t shared, void* stream), \
          (kernel, grid, block, values, shared, stream))
 
 GRID_LAUNCH(__cudaLaunchKernel)
 GRID_LAUNCH(cudaLaunchKernel)
 GRID_LAUNCH(cudaLaunchCooperativeKernel)
-LAUNCH(cudaLaunchKernelExC, how->stream, threads_of(how->grid, how->block),
+LAUNCH(cudaLaunchKernelExC, how->stream, kernel, threads_of(how->grid, how->block),
        (const Configuration* how, const void* kernel, void** values), (how, kernel, values))
-LAUNCH(cudaGraphLaunch, stream, 0, (void* graph, void* stream), (graph, stream))
+LAUNCH(cudaGraphLaunch, stream, NULL, 0, (void* graph, void* stream), (graph, stream))
 
 /* Where this fails, `<<< >>>` goes no further. */
 WEAK unsigned __real___cudaPushCallConfiguration(Extent, Extent, size_t, void*);

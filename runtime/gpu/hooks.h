@@ -43,8 +43,9 @@ struct cuda_api {
 
 void __opcount_gpu_load(struct __opcount_gpu_unit*, const struct cuda_api*);
 
-/* Around a launch. The first returns whether the second must follow. A graph has 0 `threads`. */
-int __opcount_gpu_before_launch(const struct cuda_api*, void* stream, __opcount_u64 threads);
+/* Around a launch. The first returns whether the second must follow. A graph has no `kernel`, and 0
+ * `threads`. */
+int __opcount_gpu_before_launch(const struct cuda_api*, void* stream, const void* kernel);
 void __opcount_gpu_after_launch(const struct cuda_api*, void* stream, __opcount_u64 threads, int error);
 
 /* The program has waited for the GPU, so some launches may be ready to read. */

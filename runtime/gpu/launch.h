@@ -7,7 +7,7 @@
 
 namespace opcount::runtime {
 
-/// While it lives, it is a launch of the reps that are open. Its members take the process lock themselves.
+/// While it lives, it is a launch of the reps that are open. Its members enter the runtime themselves.
 class GpuLaunch {
  public:
   GpuLaunch();

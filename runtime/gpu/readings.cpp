@@ -13,8 +13,8 @@ using Counters = std::vector<std::uint64_t>;
 
 constexpr const char* shared_counts =
     "GPU kernels ran together, on several streams, in a graph or from device code: each has the counts of "
-    "its "
-    "own lines, and some of their callees' counts are only in the totals and the kernels around the launch";
+    "its own lines, and some of their callees' counts are only in the totals and the kernels around the "
+    "launch";
 constexpr const char* shared_bytes =
     "GPU kernels ran together, in a graph or from device code: their bytes count only for the kernels around "
     "the launch, by rep";

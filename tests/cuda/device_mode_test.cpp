@@ -1,11 +1,13 @@
 // --cuda=device, as far as it goes without a GPU: nvcc builds the units, and a mock stands in for the
 // runtime.
+#include "analyze/count/ptx_work.h"
 #include "command/cuda_line.h"
 #include "tests/cuda/cuda_test.h"
 
 namespace opcount::test {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -29,6 +31,25 @@ TEST(NvccFlags, MeanTheSameToTheHostsCompiler) {
 TEST(NvccFlags, LoseOnlyTheToolkitsLibrariesOnTheHost) {
   const std::vector<std::string> words = {"k.o", "-lcudart", "-lcuda_helpers"};
   EXPECT_THAT(NvccLine(words).host_command(), ElementsAre("c++", "-x", "none", "k.o", "-l", "cuda_helpers"));
+}
+
+TEST(InlinePtx, EachOfAWarpGroupsThreadsCountsItsShareOfAProduct) {
+  const auto counts_of = [](const std::string& instruction) {
+    const std::vector<PtxWork> work =
+        work_of_ptx("wgmma.fence.sync.aligned; wgmma.mma_async.sync.aligned." + instruction +
+                        " {%0, %1}, %2, %3, 1, 1, 1; wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
+                    std::vector<PtxOperand>(4));
+    EXPECT_TRUE(work.size() == 1 && work[0].is_known) << instruction;
+    return work.at(0).counts;
+  };
+  const auto products = [](Type type, unsigned all) {
+    return ElementsAre(testing::Pair(operation(type, Op::Fma), all / 128));
+  };
+  EXPECT_THAT(counts_of("m64n256k16.f32.f16.f16"), products(Type::Fp16, 64 * 256 * 16));
+  EXPECT_THAT(counts_of("m64n8k16.f32.bf16.bf16"), products(Type::Bf16, 64 * 8 * 16));
+  EXPECT_THAT(counts_of("m64n128k8.f32.tf32.tf32"), products(Type::Fp32, 64 * 128 * 8));
+  EXPECT_THAT(counts_of("m64n24k32.f32.e4m3.e5m2"), products(Type::Fp16, 64 * 24 * 32));
+  EXPECT_THAT(counts_of("m64n16k32.satfinite.s32.s8.u8"), products(Type::Int8, 64 * 16 * 32));
 }
 
 using DeviceMode = ToolkitTest;
@@ -100,8 +121,8 @@ TEST_F(MockedGpu, CountsWhatHostModeCountsAndLosesNothing) {
   EXPECT_THAT(counts().json["kernels"][0]["notes"].dump(), HasSubstr("the footprint is too small"));
 
   const Outcome failed = run("./a.out failure");
-  EXPECT_EQ(failed.status, 9);
-  EXPECT_THAT(failed.err, HasSubstr("CUDA error 9"));
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, AllOf(HasSubstr("CUDA error 701"), HasSubstr("-maxrregcount")));
   EXPECT_EQ(counts().kernel("axpy").at("flops"), 120000U);
 }
 
@@ -118,10 +139,11 @@ TEST_F(MockedGpu, CountsOperationsWithoutWaitingForALaunch) {
 TEST_F(MockedGpu, TakesEachKernelsTimeFromEvents) {
   build("time");
   must("./a.out overlap");
-  // The mock's events are always 2 ms apart.
+  // In the mock a launch takes 2 ms, and loading its kernel a second.
   EXPECT_EQ(counts().kernel("walk").at("reps"), 3U);
   EXPECT_GE(counts().kernel("walk").at("native_nanoseconds"), 5900000U);
   EXPECT_GE(counts().kernel("axpy").at("native_nanoseconds"), 7900000U);
+  EXPECT_LT(counts().kernel("axpy").at("native_nanoseconds"), 1000000000U);
 }
 
 TEST_F(DeviceMode, EveryCaseBuildsWithoutAWarning) {

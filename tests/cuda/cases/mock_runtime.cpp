@@ -5,6 +5,7 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,12 +30,14 @@ T atomicCAS(T* at, T expected, T value) { return *at == expected ? (*at = value,
 void atomicInc(unsigned* at, unsigned) { ++*at; }
 // Each thread is the only active lane of its warp.
 unsigned __activemask() { return 1u << (threadIdx.x + blockDim.x * threadIdx.y) % 32; }
-unsigned __match_any_sync(unsigned lanes, unsigned) { return lanes; }
+unsigned __match_any_sync(unsigned lanes, unsigned long long) { return lanes; }
+unsigned __shfl_sync(unsigned, unsigned own, int) { return own; }
 unsigned __reduce_add_sync(unsigned, unsigned own) { return own; }
 int __ffs(unsigned bits) { return __builtin_ffs(bits); }
 bool __isShared(const void*) { return false; }
 bool __isLocal(const void* at) { return std::labs((const char*)at - (const char*)__builtin_frame_address(0)) < 65536; }
 #define __CUDA_ARCH__ 800
+#define __builtin_assume(fact)
 #define __host__
 #define __device__
 #define __global__
@@ -48,6 +51,7 @@ using Work = std::vector<std::function<void()>>;
 
 struct State {
   std::map<const void*, std::string> kernels;
+  std::set<const void*> loaded;
   std::map<const void*, std::pair<void*, size_t>> variables;
   std::map<std::pair<int, void*>, std::string> saved;  // The variables of the devices that are not current.
   std::map<void*, Work> queued;  // By stream.
@@ -95,6 +99,7 @@ std::function<void()> thread_of(const std::string& symbol, void** values) {
 struct Event {
   bool has_happened = true;
   int queries = 0;
+  size_t kernels_loaded = 0;  // When it was recorded.
 };
 
 }  // namespace
@@ -130,7 +135,7 @@ int mock_copies() { return mock().copies; }
 
 int cudaEventCreate(Event** event) { return *event = new Event, 0; }
 int cudaEventRecord(Event* event, void* stream) {
-  *event = {false};
+  *event = {false, 0, mock().loaded.size()};
   return enqueue(stream, [=] { event->has_happened = true; });
 }
 // The GPU gets to its work only if it is asked again and again.
@@ -138,10 +143,12 @@ int cudaEventQuery(Event* event) {
   if (!event->has_happened && ++event->queries > 2000) ++mock().waits, run_queued();
   return event->has_happened ? 0 : 600;
 }
+// A launch takes 2 ms, and loading its kernel 1000.
 int cudaEventElapsedTime(float* milliseconds, Event* first, Event* second) {
-  return *milliseconds = 2, first->has_happened && second->has_happened ? 0 : 600;
+  *milliseconds = 2 + 1000 * (second->kernels_loaded - first->kernels_loaded);
+  return first->has_happened && second->has_happened ? 0 : 600;
 }
-int cudaFuncGetAttributes(void*, const void*) { return 0; }
+int cudaFuncGetAttributes(void*, const void* kernel) { return mock().loaded.insert(kernel), 0; }
 int cudaStreamIsCapturing(void*, int* status) { return *status = mock().captured != nullptr, 0; }
 int cudaThreadExchangeStreamCaptureMode(int*) { return 0; }
 int cudaStreamBeginCapture(void*, int) { return mock().captured = new Work, 0; }
@@ -200,7 +207,8 @@ int __cudaPopCallConfiguration(Extent* grid, Extent* block, size_t* shared_bytes
 }
 int __cudaGetKernel(const void** kernel, const void* host) { return *kernel = host, 0; }
 int cudaLaunchKernel(const void* kernel, Extent grid, Extent block, void** values, size_t, void* stream) {
-  if (block.x > 1024) return mock().error = 9;
+  if (block.x > 512) return mock().error = 701;  // Too few registers.
+  mock().loaded.insert(kernel);
   return enqueue(stream, [=, thread = thread_of(mock().kernels.at(kernel), values)] {
     using namespace gpu;
     gridDim = grid, blockDim = block;

@@ -73,7 +73,7 @@ int main(int, char** argv) {
     axpy<<<160, 256, 0, stream>>>(x, y, n);
     if (does("devices")) cudaSetDevice(1);
     if (does("reset")) cudaDeviceReset();
-    histogram<<<1, does("failure") ? 2000 : 32, 0, stream>>>(y, bins);
+    histogram<<<1, does("failure") ? 1024 : 32, 0, stream>>>(y, bins);
   }
   if (does("graph")) {
     cudaGraph_t graph;
@@ -88,6 +88,6 @@ int main(int, char** argv) {
     if (does("overlap")) axpy<<<160, 256, 0, other>>>(x, y, n);
   }
   if (mock_waits) std::printf("%d waits, %d copies\n", mock_waits() - waits, mock_copies() - copies);
-  return cudaGetLastError();
+  return cudaGetLastError() != cudaSuccess;
 }
 #endif

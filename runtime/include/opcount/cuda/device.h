@@ -8,9 +8,11 @@
 enum : unsigned {
   __opcount_gpu_words =
       (__OPCOUNT_GPU_COUNTERS + __OPCOUNT_GPU_KERNELS * sizeof(__opcount_gpu_record) / 8) / 16 * 16 + 16,
-  __opcount_gpu_stripes = __opcount_gpu_words <= 2048 ? 64 : 16
+  __opcount_gpu_least_stripes = 16,
+  __opcount_gpu_stripes = (__opcount_gpu_words <= 2048 ? 4 : 1) * __opcount_gpu_least_stripes
 };
-static __device__ __opcount_u64 __opcount_gpu_bank[__opcount_gpu_stripes][__opcount_gpu_words];
+static __device__ __opcount_u64 __opcount_gpu_bank[__opcount_gpu_stripes][__opcount_gpu_words]
+    __attribute__((__aligned__(128)));
 static __device__ __opcount_gpu_footprint* __opcount_gpu_marks;
 
 #include "device_collection.h"

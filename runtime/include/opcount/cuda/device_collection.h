@@ -9,9 +9,16 @@ static __global__ void __opcount_gpu_take_sums(const __opcount_gpu_bank_place* _
        __word += gridDim.x * blockDim.x) {
     __opcount_u64 __sum = 0;
 #pragma unroll 1
-    for (unsigned __stripe = 0; __stripe < __bank.__stripes; ++__stripe) {
-      __opcount_u64* const __steps = __bank.__start + __stripe * __bank.__words + __word;
-      if (*__steps != 0) __sum += atomicExch(__steps, 0ull);
+    for (unsigned __first = 0; __first < __bank.__stripes; __first += __opcount_gpu_least_stripes) {
+      /* One at a time, each access would wait for memory before the next began. */
+      __opcount_u64 __steps[__opcount_gpu_least_stripes];
+      __opcount_u64* const __start = __bank.__start + __first * __bank.__words + __word;
+      __builtin_assume(__isGlobal(__start));
+      for (unsigned __at = 0; __at < __opcount_gpu_least_stripes; ++__at)
+        __steps[__at] = __start[__at * __bank.__words];
+      for (unsigned __at = 0; __at < __opcount_gpu_least_stripes; ++__at)
+        if (__steps[__at] != 0) __steps[__at] = atomicExch(&__start[__at * __bank.__words], 0ull);
+      for (unsigned __at = 0; __at < __opcount_gpu_least_stripes; ++__at) __sum += __steps[__at];
     }
     if (__sum != 0) __sums[__bank.__first_sum + __word] = __sum;
   }

@@ -8,9 +8,9 @@
 
 #include "device_counters.h"
 
-/* Finds or takes a slot for a chunk, and returns its entry of the cache. */
-static __device__ __attribute__((__noinline__, __unused__)) __opcount_u64
-__opcount_gpu_miss(__opcount_gpu_footprint* __footprint, __opcount_u64 __key) {
+/* Finds or takes a chunk's slot. The one past the last is for chunks that find no room. */
+static __device__ __forceinline__ unsigned __opcount_gpu_slot_of(__opcount_gpu_footprint* __footprint,
+                                                                 __opcount_u64 __key) {
   const unsigned __slots = __footprint->__pool.__slots;
   unsigned __slot = (__key * 0x9e3779b97f4a7c15ull >> 32) * __slots >> 32;
 #pragma unroll 1
@@ -20,11 +20,25 @@ __opcount_gpu_miss(__opcount_gpu_footprint* __footprint, __opcount_u64 __key) {
     if (__owner == 0 && (__owner = atomicCAS(&__footprint->__pool.__keys[__slot], 0ull, __key)) == 0)
       __footprint->__pool.__chunks[atomicAdd(&__footprint->__tally.__chunks, 1u)] = {
           __owner = __key, __slot, {}};
-    if (__owner == __key)
-      return __opcount_gpu_cached(__footprint, __key) = __key << __opcount_gpu_slot_bits | __slot;
+    if (__owner == __key) return __slot;
   }
   __footprint->__tally.__has_overflowed = 1;
   return __slots;
+}
+
+/* Fills a chunk's entry of the cache, and returns it. Thousands of threads reach a new chunk at once, and
+   their atomic operations would be served one at a time, so one lane asks for all of its warp. */
+static __device__ __attribute__((__noinline__, __unused__)) __opcount_u64
+__opcount_gpu_miss(__opcount_gpu_footprint* __footprint, __opcount_u64 __key) {
+#if __CUDA_ARCH__ >= 700
+  const unsigned __lanes = __match_any_sync(__activemask(), __key);
+#else
+  const unsigned __lanes = 1u << __opcount_lane();
+#endif
+  const unsigned __leader = __ffs(__lanes) - 1;
+  unsigned __slot = __opcount_lane() == __leader ? __opcount_gpu_slot_of(__footprint, __key) : 0;
+  __slot = __shfl_sync(__lanes, __slot, __leader);
+  return __opcount_gpu_cached(__footprint, __key) = __key << __opcount_gpu_slot_bits | __slot;
 }
 
 /* Marks an aligned unit of 1 to 16 bytes: a load, a compare and a store, unless the cache misses. */
@@ -58,6 +72,9 @@ static __device__ __attribute__((__noinline__, __unused__)) void __opcount_gpu_m
 __OPCOUNT_INLINE void __opcount_mark_bytes(unsigned __site, const void* __start, __opcount_u64 __size,
                                            unsigned __unit) {
   if (__site == __opcount_none || __isShared(__start) || __isLocal(__start)) return;
+#if __CUDA_ARCH__ >= 900
+  if (__isClusterShared(__start)) return;
+#endif
   __opcount_gpu_footprint* const __footprint = __opcount_gpu_marks;
   if (!__footprint) return;
   const unsigned __mode = __OPCOUNT_GPU_MODES[__site] - '0';
