@@ -9,11 +9,13 @@
 #include <cstring>
 #include <ctime>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "gpu/readings.h"
 #include "opcount/trace_abi.h"
 #include "output/lifecycle.h"
+#include "trace/hooks.h"
 
 extern "C" {
 [[gnu::visibility("default"),
@@ -44,7 +46,9 @@ std::chrono::duration<double> patience() {
   return std::chrono::duration<double>(seconds > 0 ? seconds : 5);
 }
 
-std::string name_of(Place place) { return std::string(place.__file) + ":" + std::to_string(place.__line); }
+std::string name_of(Place place) {
+  return place.__file ? std::string(place.__file) + ":" + std::to_string(place.__line) : "a kernel";
+}
 
 template <class Visit>
 void for_each_lane(unsigned mask, Visit visit) {
@@ -66,6 +70,7 @@ bool ThreadBlock::prepare(Index3 size, Body body, const void* closure, const cha
   body_ = body;
   closure_ = closure;
   kernel_ = kernel;
+  is_traced_ = trace::is_on();
   threads_.clear();
   for (unsigned z = 0; z < size.z; ++z)
     for (unsigned y = 0; y < size.y; ++y)
@@ -77,6 +82,7 @@ bool ThreadBlock::prepare(const ThreadBlock& other, bool borrows_stacks) {
   body_ = other.body_;
   closure_ = other.closure_;
   kernel_ = other.kernel_;
+  is_traced_ = other.is_traced_;
   threads_ = other.threads_;
   owns_stacks_ = !borrows_stacks;
   if (borrows_stacks) stacks_ = other.stacks_, writable_stacks_ = other.writable_stacks_;
@@ -150,17 +156,14 @@ ThreadBlock::Context ThreadBlock::idle_fiber() {
   const Address bottom = stacks_.begin + fibers_ * slot_bytes + guard_bytes;
   if (fibers_ == writable_stacks_ &&
       mprotect(reinterpret_cast<void*>(bottom), stack_bytes, PROT_READ | PROT_WRITE) != 0)
-    fail_at(threads_[running_].place, "there is no memory for the stack of a CUDA thread");
+    fail_at(place(), "there is no memory for the stack of a CUDA thread");
   const Address top = top_of_stack(fibers_++);
   writable_stacks_ = std::max(writable_stacks_, fibers_);
   starting = this;
   return make_fiber(reinterpret_cast<void*>(top), fiber_main);
 }
 
-void ThreadBlock::fiber_main(FiberTransfer transfer) {
-  *static_cast<Context*>(transfer.message) = transfer.from;
-  starting->serve_threads();
-}
+void ThreadBlock::fiber_main() { starting->serve_threads(); }
 
 void ThreadBlock::serve_threads() {
   for (;;) {
@@ -176,25 +179,27 @@ void ThreadBlock::serve_threads() {
 inline void ThreadBlock::become(unsigned thread, bool resumes) {
   running_ = thread;
   __opcount_cuda_thread_index = threads_[thread].index;
-  __opcount_trace_gpu_thread(number_, thread, resumes);
+  if (is_traced_) __opcount_trace_gpu_thread(number_, thread, resumes);
 }
 
-[[gnu::always_inline]] inline void ThreadBlock::switch_away(Context& own) {
-  Context next = launcher_;
-  if (started_ < threads_.size()) {
-    next = idle_fiber();
-  } else if (live_ > 0 && (!waits_for_grid_ || arrived_ > 0)) {
-    if (ready_begin_ == ready_end_) answer_active_masks();
-    if (ready_begin_ == ready_end_) report_deadlock(threads_[running_].place, "no thread can go on");
-    become(ready_[ready_begin_++ % most_threads], /*resumes=*/true);
-    if (&threads_[running_].context == &own) return;
-    next = threads_[running_].context;
+[[gnu::always_inline]] inline std::uint64_t ThreadBlock::switch_away(Context& own) {
+  if (started_ < threads_.size()) return switch_fiber(&own, idle_fiber(), 0);
+  if (live_ == 0 || (waits_for_grid_ && arrived_ == 0)) return switch_fiber(&own, launcher_, 0);
+  if (ready_begin_ == ready_end_) answer_active_masks();
+  if (ready_begin_ == ready_end_) report_deadlock("no thread can go on");
+  become(ready_[ready_begin_++ % most_threads], /*resumes=*/true);
+  // A block's stacks do not fit in the first cache.
+  if (ready_begin_ != ready_end_) {
+    const auto* const later = static_cast<const char*>(threads_[ready_[ready_begin_ % most_threads]].context);
+    __builtin_prefetch(later), __builtin_prefetch(later + 64);
   }
-  const FiberTransfer transfer = switch_fiber(next, static_cast<void*>(&own));
-  *static_cast<Context*>(transfer.message) = transfer.from;
+  const Member& next = threads_[running_];
+  return &next.context == &own ? next.result : switch_fiber(&own, next.context, next.result);
 }
 
-inline void ThreadBlock::wait() { switch_away(threads_[running_].context); }
+[[gnu::always_inline]] inline std::uint64_t ThreadBlock::wait() {
+  return switch_away(threads_[running_].context);
+}
 
 /// A thread that has ended is no longer waited for.
 void ThreadBlock::end_thread() {
@@ -209,29 +214,29 @@ void ThreadBlock::end_thread() {
 }
 
 void ThreadBlock::open_barrier() {
-  for (unsigned at = 0; at < arrived_; ++at) make_ready(at_barrier_[at]);
-  last_votes_ = votes_;
+  for (const unsigned thread : std::span(at_barrier_).first(arrived_)) {
+    threads_[thread].result = votes_;
+    make_ready(thread);
+  }
   arrived_ = votes_ = 0;
 }
 
-unsigned ThreadBlock::barrier(bool predicate, Place place) {
-  threads_[running_].place = place;
+std::uint64_t ThreadBlock::barrier(bool predicate) {
   votes_ += predicate;
   at_barrier_[arrived_++] = running_;
   if (arrived_ == live_) open_barrier();
-  wait();
-  return last_votes_;
+  return wait();
 }
 
-void ThreadBlock::grid_barrier(Place place) {
+void ThreadBlock::grid_barrier() {
   // Once the barrier opens, the block stops.
   waits_for_grid_ = true;
-  barrier(false, place);
+  barrier(false);
 }
 
-void ThreadBlock::as_warp(void (*work)(void* const*), void* own, Place place) {
+void ThreadBlock::as_warp(void (*work)(void* const*), void* own) {
   warps_[running_ / lanes].work = work;
-  collective(__opcount_cuda_joint, ~0U, reinterpret_cast<Address>(own), 0, place);
+  collective(__opcount_cuda_joint, ~0U, reinterpret_cast<Address>(own), 0);
 }
 
 /// Ends the call that `lane` waits in, if all of its partners have come.
@@ -269,9 +274,9 @@ void ThreadBlock::complete(unsigned index, unsigned lane) {
 }
 
 std::uint64_t ThreadBlock::collective(__opcount_cuda_collective kind, unsigned mask, std::uint64_t value,
-                                      unsigned source, Place place) {
+                                      unsigned source) {
   Member& self = threads_[running_];
-  self = {nullptr, self.index, mask, source % lanes, kind, value, 0, place};
+  self.mask = mask, self.source = source % lanes, self.kind = kind, self.value = value, self.result = 0;
   const unsigned lane = running_ % lanes;
   Warp& warp = warps_[running_ / lanes];
   if (kind == __opcount_cuda_active) {
@@ -279,12 +284,12 @@ std::uint64_t ThreadBlock::collective(__opcount_cuda_collective kind, unsigned m
     ++asking_;
   } else {
     if ((mask >> lane & 1) == 0)
-      fail_at(place, "lane " + std::to_string(lane) + " makes a warp call with a mask that leaves it out");
+      fail_at(self.place,
+              "lane " + std::to_string(lane) + " makes a warp call with a mask that leaves it out");
     warp.waiting |= 1U << lane;
-    complete(running_ / lanes, lane);
+    if ((mask & warp.live & ~warp.waiting) == 0) complete(running_ / lanes, lane);
   }
-  wait();
-  return self.result;
+  return wait();
 }
 
 /// Lanes are active together if, having run as far as they can, they ask on the same line.
@@ -302,31 +307,34 @@ void ThreadBlock::answer_active_masks() {
   }
 }
 
-void ThreadBlock::yield(bool has_written, Place place) {
-  threads_[running_].place = place;
+void ThreadBlock::yield(bool has_written) {
   idle_polls_ = has_written ? 0 : idle_polls_ + 1;
-  if (idle_polls_ == polls_between_looks) idle_since_ = processor_time();
-  if (idle_polls_ > 0 && idle_polls_ % polls_between_looks == 0 &&
-      processor_time() - idle_since_ > patience())
-    report_deadlock(place,
-                    "its threads keep polling memory that none of them changes. Blocks run one after the "
-                    "other, so none can wait for a later block or for the host");
-  if (started_ == threads_.size()) answer_active_masks();
+  if (idle_polls_ > 0 && idle_polls_ % polls_between_looks == 0) check_patience();
+  if (asking_ > 0 && started_ == threads_.size()) answer_active_masks();
   make_ready(running_);
   wait();
 }
 
-void ThreadBlock::report_deadlock(Place place, const std::string& cause) const {
+[[gnu::noinline]] void ThreadBlock::check_patience() {
+  if (idle_polls_ == polls_between_looks) idle_since_ = processor_time();
+  if (processor_time() - idle_since_ > patience())
+    report_deadlock(
+        "its threads keep polling memory that none of them changes. Blocks run one after the other, so none "
+        "can wait for a later block or for the host");
+}
+
+void ThreadBlock::report_deadlock(const char* cause) const {
+  Place last = place();
   std::map<std::string, unsigned> waits;
   for (unsigned thread = 0; thread < threads_.size(); ++thread) {
     if ((warps_[thread / lanes].live >> thread % lanes & 1) == 0) continue;
-    place = threads_[thread].place;
-    ++waits[name_of(place)];
+    last = threads_[thread].place;
+    ++waits[name_of(last)];
   }
   std::string text = "deadlock in block " + std::to_string(number_) + " of kernel " + kernel_ + ": " + cause;
   for (const auto& [where, count] : waits)
     text += "\n  " + std::to_string(count) + (count == 1 ? " thread waits at " : " threads wait at ") + where;
-  fail_at(place, text);
+  fail_at(last, text);
 }
 
 }  // namespace opcount::runtime

@@ -41,13 +41,14 @@ class ThreadBlock {
   /// As `run`, after that.
   bool resume();
 
-  // For the running thread; see cuda/abi.h.
-  unsigned barrier(bool predicate, Place place);
+  // For the running thread; see cuda/abi.h. It first says where it is about to wait.
+  ThreadBlock& at(Place place) { return threads_[running_].place = place, *this; }
+  std::uint64_t barrier(bool predicate);
   std::uint64_t collective(__opcount_cuda_collective kind, unsigned mask, std::uint64_t value,
-                           unsigned source, Place place);
-  void grid_barrier(Place place);
-  void as_warp(void (*work)(void* const*), void* own, Place place);
-  void yield(bool has_written, Place place);
+                           unsigned source);
+  void grid_barrier();
+  void as_warp(void (*work)(void* const*), void* own);
+  void yield(bool has_written);
   /// The block is in no deadlock.
   void note_progress() { idle_polls_ = 0; }
   unsigned running() const { return running_; }
@@ -73,23 +74,25 @@ class ThreadBlock {
     void (*work)(void* const*) = nullptr;
   };
 
-  [[noreturn]] static void fiber_main(FiberTransfer transfer);
+  [[noreturn]] static void fiber_main();
   [[noreturn]] void serve_threads();
   void end_thread();
   void become(unsigned thread, bool resumes);
-  /// Saves the running context in `own` and runs something else, until that context is picked again.
-  void switch_away(Context& own);
+  /// Saves the running context in `own` and runs something else, until that context is picked again. A thread
+  /// then gets its `result`. As a tail call it goes straight back to the kernel, with no mispredicted return.
+  std::uint64_t switch_away(Context& own);
   bool reserve_stacks();
   Address top_of_stack(unsigned fiber) const;
   template <class Visit>
   void for_each_waiting_stack(Visit visit) const;
   Context idle_fiber();
-  void wait();
+  std::uint64_t wait();
   void make_ready(unsigned thread) { ready_[ready_end_++ % most_threads] = thread; }
   void open_barrier();
+  void check_patience();
   void complete(unsigned warp, unsigned lane);
   void answer_active_masks();
-  [[noreturn]] void report_deadlock(Place place, const std::string& cause) const;
+  [[noreturn]] void report_deadlock(const char* cause) const;
 
   Body body_ = nullptr;
   const void* closure_ = nullptr;
@@ -97,7 +100,7 @@ class ThreadBlock {
   std::uint64_t number_ = 0;
 
   Range stacks_;
-  bool owns_stacks_ = true, waits_for_grid_ = false;
+  bool owns_stacks_ = true, waits_for_grid_ = false, is_traced_ = false;
   unsigned fibers_ = 0, writable_stacks_ = 0;
   std::vector<char> stacks_aside_;
   std::vector<Context> idle_;
@@ -107,7 +110,7 @@ class ThreadBlock {
   std::array<Warp, most_threads / lanes> warps_;
   unsigned running_ = 0, started_ = 0, live_ = 0, asking_ = 0;
   std::array<std::uint16_t, most_threads> ready_{}, at_barrier_{};
-  unsigned ready_begin_ = 0, ready_end_ = 0, arrived_ = 0, votes_ = 0, last_votes_ = 0;
+  unsigned ready_begin_ = 0, ready_end_ = 0, arrived_ = 0, votes_ = 0;
 
   std::uint64_t idle_polls_ = 0;  ///< Since a thread last started, ended or wrote to volatile memory.
   std::chrono::nanoseconds idle_since_{};

@@ -288,27 +288,27 @@ void __opcount_cuda_take_turn() {
 void __opcount_cuda_yield(int has_written, Place place) {
   if (!this_worker) return;
   __opcount_cuda_take_turn();
-  this_worker->own.block.yield(has_written != 0, place);
+  this_worker->own.block.at(place).yield(has_written != 0);
 }
 
-unsigned __opcount_cuda_barrier(int predicate, Place place) {
-  return running_block(place).barrier(predicate != 0, place);
+__opcount_u64 __opcount_cuda_barrier(int predicate, Place place) {
+  return running_block(place).at(place).barrier(predicate != 0);
 }
 
 int __opcount_cuda_is_cooperative() { return this_worker && this_worker->grid.is_cooperative; }
 
 void __opcount_cuda_grid_barrier(Place place) {
   if (!__opcount_cuda_is_cooperative()) fail_at(place, "only a cooperative launch can synchronise its grid");
-  running_block(place).grid_barrier(place);
+  running_block(place).at(place).grid_barrier();
 }
 
 __opcount_u64 __opcount_cuda_warp(__opcount_cuda_collective kind, unsigned mask, __opcount_u64 value,
                                   unsigned source, Place place) {
-  return running_block(place).collective(kind, mask, value, source, place);
+  return running_block(place).at(place).collective(kind, mask, value, source);
 }
 
 void __opcount_cuda_as_warp(void (*work)(void* const*), void* own, Place place) {
-  running_block(place).as_warp(work, own, place);
+  running_block(place).at(place).as_warp(work, own);
 }
 
 void* __opcount_cuda_shared_start() {

@@ -1,10 +1,10 @@
 #include "cuda_host/fiber.h"
 
 #include <algorithm>
-#include <cstdint>
 
-// A context holds the registers that a callee must keep, and then the address at which to go on. The transfer
-// is left in the registers of a result and in those of an argument, so that it suits a new fiber too.
+// A context holds the registers that a callee must keep, and then the address at which to go on. The
+// processor predicts that `ret` goes back to the caller, so on x86-64 it is used only where both fibers
+// called from one place.
 asm(R"(
   .pushsection .text
   .p2align 4
@@ -14,16 +14,21 @@ asm(R"(
 opcount_switch_fiber:)"
 #if defined(__x86_64__)
     R"(
+  mov (%rsp), %rcx
   .irp register, rbp, rbx, r12, r13, r14, r15
   push %\register
   .endr
-  mov %rsp, %rax
-  mov %rdi, %rsp
-  .irp register, r15, r14, r13, r12, rbx, rbp, rcx
+  mov %rsp, (%rdi)
+  mov %rsi, %rsp
+  .irp register, r15, r14, r13, r12, rbx, rbp
   pop %\register
   .endr
-  mov %rax, %rdi
-  mov %rsi, %rdx
+  mov %rdx, %rax
+  cmp (%rsp), %rcx
+  jne 1f
+  ret
+1:
+  pop %rcx
   jmp *%rcx)"
 #elif defined(__aarch64__)
     R"(
@@ -34,8 +39,9 @@ opcount_switch_fiber:)"
   .irp pair, "d8, d9", "d10, d11", "d12, d13", "d14, d15"
   stp \pair, [sp, -16]!
   .endr
-  mov x2, sp
-  mov sp, x0
+  mov x3, sp
+  str x3, [x0]
+  mov sp, x1
   .irp pair, "d14, d15", "d12, d13", "d10, d11", "d8, d9"
   ldp \pair, [sp], 16
   .endr
@@ -53,7 +59,7 @@ opcount_switch_fiber:)"
 
 namespace opcount::runtime {
 
-FiberContext make_fiber(void* top, void (*entry)(FiberTransfer)) {
+FiberContext make_fiber(void* top, void (*entry)()) {
 #if defined(__x86_64__)
   constexpr int registers = 6;
 #else

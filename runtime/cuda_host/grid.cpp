@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <climits>
+#include <ctime>
 
 #include "cuda_host/crew.h"
 #include "cuda_host/graph.h"
@@ -117,4 +118,8 @@ void __opcount_cuda_round(char mode) {
 
 __opcount_u64 __opcount_cuda_nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+long __opcount_cuda_clock() {
+  return __opcount_cuda_in_kernel ? static_cast<long>(__opcount_cuda_nanoseconds()) : std::clock();
 }

@@ -226,7 +226,7 @@ class Machine {
       state = {static_cast<std::uint16_t>(operand), static_cast<std::uint16_t>(operand), 0};
     } else if (instruction.mode == "test_wait" || instruction.mode == "parity") {
       const auto has_passed = [&] { return ((state.phase ^ operand) & 1) != 0; };
-      if (!has_passed()) runtime::running_block(place_).yield(false, place_);
+      if (!has_passed()) runtime::running_block(place_).at(place_).yield(false);
       set(result, has_passed(), instruction);
     } else {
       set(result, state.phase, instruction);

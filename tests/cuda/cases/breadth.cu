@@ -119,7 +119,15 @@ __global__ void ticket(const float* x, float* y, int* next, int* tickets) {
   if (blockIdx.x >= 100 && threadIdx.x == 0) tickets[blockIdx.x] = atomicAdd(next, 1);
 }
 
+// The device reports 1 GHz, the rate of clock64.
+__global__ void ticks() {
+  const long long before = clock64(), now = clock();
+  assert(before <= now && now <= clock64());
+}
+
 int main() {
+  ticks<<<1, 1>>>();
+  assert(clock() < 600 * CLOCKS_PER_SEC);
   graphs();
   groups();
   textures();

@@ -74,7 +74,7 @@ void __opcount_cuda_remember(const void*, __opcount_cuda_caller) __OPCOUNT_CALL;
 __opcount_cuda_caller __opcount_cuda_recall(const void*, __opcount_cuda_place) __OPCOUNT_CALL;
 
 /* Returns how many of the block's threads gave a true predicate. */
-unsigned __opcount_cuda_barrier(int, __opcount_cuda_place);
+__opcount_u64 __opcount_cuda_barrier(int, __opcount_cuda_place);
 /* Kind, mask, value and source lane. */
 __opcount_u64 __opcount_cuda_warp(__opcount_cuda_collective, unsigned, __opcount_u64, unsigned,
                                   __opcount_cuda_place);
@@ -97,6 +97,7 @@ int __opcount_cuda_release(void*) __OPCOUNT_CALL;
 void __opcount_cuda_keep(void*) __OPCOUNT_CALL;
 void __opcount_cuda_release_all(void) __OPCOUNT_CALL;
 __opcount_u64 __opcount_cuda_nanoseconds(void) __OPCOUNT_CALL;
+long __opcount_cuda_clock(void) __OPCOUNT_CALL;
 
 /* The sum of m x n grows by the product of m x k and k x n. All are by rows. */
 void __opcount_cuda_multiply(int __m, int __n, int __k, const double*, const double*, double*);

@@ -22,6 +22,8 @@ inline void __threadfence() { __opcount_cuda_take_turn(); }
 inline void __threadfence_system() { __threadfence(), __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __nanosleep(unsigned, __OPCOUNT_CALLER) { __opcount_cuda_yield(0, __at); }
 [[noreturn]] inline void __trap(__OPCOUNT_CALLER) { __opcount_cuda_fail("the kernel called __trap", __at); }
+/* Like clock64, in a kernel it ticks at the rate that the device reports. */
+extern "C" clock_t clock() noexcept __asm__("__opcount_cuda_clock");
 inline long long clock64() { return __opcount_cuda_nanoseconds(); }
 
 inline unsigned __ballot_sync(unsigned __mask, int __test, __OPCOUNT_CALLER) {
