@@ -1,22 +1,26 @@
-// Linked into the plain samples: prints the nanoseconds from each launch to its end, summed, as the counted
-// samples record them.
-#include <chrono>
+// Linked into the plain samples: prints the nanoseconds between two events around each launch, summed, as the
+// counted samples record them. The samples launch on the default stream.
 #include <cstdio>
 
 namespace {
 
 struct Stopwatch {
-  std::chrono::nanoseconds total{};
+  double nanoseconds = 0;
 
-  ~Stopwatch() { std::printf("nanoseconds %lld\n", static_cast<long long>(total.count())); }
+  ~Stopwatch() { std::printf("nanoseconds %.0f\n", nanoseconds); }
 
   template <class Launch>
   cudaError_t time(Launch launch) {
-    cudaDeviceSynchronize();
-    const auto start = std::chrono::steady_clock::now();
+    cudaEvent_t begun, ended;
+    cudaEventCreate(&begun), cudaEventCreate(&ended);
+    cudaEventRecord(begun);
     const cudaError_t error = launch();
-    cudaDeviceSynchronize();
-    total += std::chrono::steady_clock::now() - start;
+    cudaEventRecord(ended);
+    cudaEventSynchronize(ended);
+    float milliseconds = 0;
+    cudaEventElapsedTime(&milliseconds, begun, ended);
+    nanoseconds += milliseconds * 1e6;
+    cudaEventDestroy(begun), cudaEventDestroy(ended);
     return error;
   }
 } stopwatch;
