@@ -1,6 +1,8 @@
 // Shuffles, votes, atomics, inline PTX, and a wait for a thread that starts later.
 // expect-kernel tally: iterations=80 by_rep.atomic=16 by_rep.written=0 by_rep.touched=16
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
 
 #include <cassert>
 
@@ -25,6 +27,12 @@ __global__ void exchange() {
 
   const auto tile = cooperative_groups::tiled_partition<4>(cooperative_groups::this_thread_block());
   assert(tile.shfl(lane, 2) == lane / 4 * 4 + 2 && tile.ballot(lane % 4 == 1) == 2);
+  namespace cg = cooperative_groups;
+  sum = cg::reduce(tile, 0.5f, cg::plus<float>());  // expect: fp32.add=64 uncounted=0
+  sum += cg::reduce(tile, lane, cg::greater<int>());  // expect: int32.max=64
+  assert(sum == 2 + lane / 4 * 4 + 3);
+  assert(cg::inclusive_scan(tile, 1.0) == lane % 4 + 1);  // expect: fp64.add=64
+  sum = cg::reduce(tile, lane, [](int a, int b) { return a | b; });  // expect: uncounted=1
   unsigned own;
   asm("mov.u32 %0, %%laneid;" : "=r"(own));  // expect: uncounted=0
   asm volatile("{ .reg .pred p; setp.lt.u32 p, %0, 16; @p add.u32 %0, %0, %1; }" : "+r"(own) : "r"(100));

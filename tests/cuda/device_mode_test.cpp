@@ -35,10 +35,10 @@ TEST(NvccFlags, LoseOnlyTheToolkitsLibrariesOnTheHost) {
 
 TEST(InlinePtx, EachOfAWarpGroupsThreadsCountsItsShareOfAProduct) {
   const auto counts_of = [](const std::string& instruction) {
-    const std::vector<PtxWork> work =
-        work_of_ptx("wgmma.fence.sync.aligned; wgmma.mma_async.sync.aligned." + instruction +
-                        " {%0, %1}, %2, %3, 1, 1, 1; wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
-                    std::vector<PtxOperand>(4));
+    const std::vector<PtxWork> work = work_of_ptx(
+        "wgmma.fence.sync.aligned; wgmma.mma_async.sync.aligned." + instruction +
+            " {%0, %1}, %2, %3, 1, 1, 1; wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;",
+        std::vector<PtxOperand>(4));
     EXPECT_TRUE(work.size() == 1 && work[0].is_known) << instruction;
     return work.at(0).counts;
   };
@@ -154,6 +154,12 @@ TEST_F(DeviceMode, EveryCaseBuildsWithoutAWarning) {
     EXPECT_EQ(build.status, 0);
     EXPECT_EQ(build.err, "") << entry.path();
   }
+}
+
+TEST_F(DeviceMode, KnowsTheOperatorsOfTheToolkitsGroups) {
+  must("count-instrument -o out " + source("tests/cases/cuda_warps_and_atomics.cu") + " -- -arch=sm_80");
+  // Only the reduction by a lambda is listed as uncounted.
+  EXPECT_EQ(must("grep -rho 'call to cooperative_groups' out"), "call to cooperative_groups\n");
 }
 
 TEST_F(DeviceMode, WithNoGpuTheRunGivesTheErrorAndTheHostsCounts) {

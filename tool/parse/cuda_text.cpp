@@ -39,7 +39,7 @@ RawFile::RawFile(std::string_view text) : text(text) {
       while (text[begin] == '\\' && (text[begin + 1] == '\n' || text[begin + 1] == '\r'))
         begin += text.substr(begin + 1, 2) == "\r\n" ? 3 : 2;
       return RawToken{text.substr(begin, lexer.getCurrentBufferOffset() - begin), begin,
-                      token.is(clang::tok::raw_identifier), token.is(clang::tok::string_literal)};
+                      token.is(clang::tok::raw_identifier)};
     };
     if (token.isNot(clang::tok::hash) || !token.isAtStartOfLine()) {
       code.list.push_back(raw());

@@ -16,7 +16,7 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
 struct RawToken {
   std::string_view text;
   unsigned begin = 0;
-  bool is_word = false, is_string = false;
+  bool is_word = false;
 
   unsigned end() const { return begin + text.size(); }
 };
@@ -63,7 +63,6 @@ class RawFile {
   };
   /// Joins the spans, with `#line` directives that keep the numbers of the original.
   std::string result(const std::vector<TextSpan>& spans, std::vector<LineOrigin>& origins) const;
-  bool is_changed() const { return !changes_.empty(); }
   unsigned line_at(unsigned offset) const;
 
   const std::string_view text;

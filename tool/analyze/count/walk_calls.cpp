@@ -31,15 +31,6 @@ SourceLocation location_of_call(const CallExpr& call) {
                                         : call.getExprLoc();
 }
 
-std::optional<Op> op_of_operator(const CXXOperatorCallExpr& call) {
-  const bool is_postfix = call.getNumArgs() == 2;
-  if (call.getOperator() == OO_PlusPlus) return is_postfix ? Op::PostInc : Op::PreInc;
-  if (call.getOperator() == OO_MinusMinus) return is_postfix ? Op::PostDec : Op::PreDec;
-  if (call.getNumArgs() == 1) return call.getOperator() == OO_Minus ? std::optional(Op::Neg) : std::nullopt;
-  return call.isInfixBinaryOp() ? op_of(BinaryOperator::getOverloadedOpcode(call.getOperator()))
-                                : std::nullopt;
-}
-
 bool is_setjmp(const FunctionDecl& function) {
   const StringRef name = plain_name(function).ltrim('_');
   return function.isExternC() && (name == "setjmp" || name == "sigsetjmp");
@@ -333,8 +324,7 @@ void Walker::atomic_call(const CallExpr& call, const FunctionDecl& callee) {
   std::optional<AtomicAction> action = atomic_action(plain_name(callee));
   if (isa<CXXConversionDecl>(callee)) action = {Op::Load, {}};
   if (overloaded)
-    action = overloaded->getOperator() == OO_Equal ? AtomicAction{Op::Store, Op::Assign}
-                                                   : AtomicAction{Op::Atomic, op_of_operator(*overloaded)};
+    action = {overloaded->getOperator() == OO_Equal ? Op::Store : Op::Atomic, op_of_operator(*overloaded)};
   for (const Expr* operand : llvm::drop_begin(operands, action && !operands.empty() ? 1 : 0)) value(operand);
   if (!action || operands.empty()) return;
   const QualType target = operands[0]->getType();

@@ -1,6 +1,7 @@
 #include "analyze/count/gpu_calls.h"
 #include "analyze/count/walker.h"
 #include "analyze/effects/cuda_library.h"
+#include "analyze/effects/operator_objects.h"
 #include "opcount/cuda/abi.h"
 
 namespace opcount {
@@ -9,16 +10,18 @@ using namespace clang;
 
 namespace {
 
-std::optional<Op> op_of_half_operator(const CXXOperatorCallExpr& call) {
-  const bool is_binary = call.getNumArgs() == 2;
-  switch (call.getOperator()) {
-    case OO_PlusPlus: return is_binary ? Op::PostInc : Op::PreInc;
-    case OO_MinusMinus: return is_binary ? Op::PostDec : Op::PreDec;
-    case OO_Equal: return Op::Assign;
-    default: break;
+/// The operator of a group's `reduce` or scan, if it is one that the toolkit defines.
+std::optional<OperatorObject> operator_of_reduction(const CallExpr& call, const Unit& unit) {
+  if (call.getNumArgs() < 3) {
+    const QualType type = call.getArg(1)->getType();
+    return shape_of(type, unit.context) ? std::optional(OperatorObject{Op::Add, type}) : std::nullopt;
   }
-  if (is_binary) return op_of(BinaryOperator::getOverloadedOpcode(call.getOperator()));
-  return call.getOperator() == OO_Minus ? std::optional(Op::Neg) : std::nullopt;
+  const DeclarationName name = unit.context.DeclarationNames.getCXXOperatorName(OO_Call);
+  const CXXRecordDecl* object = call.getArg(2)->getType()->getAsCXXRecordDecl();
+  while (object && object->lookup(name).empty() && object->getNumBases() == 1)
+    object = object->bases_begin()->getType()->getAsCXXRecordDecl();
+  const auto* method = object ? object->lookup(name).find_first<CXXMethodDecl>() : nullptr;
+  return method && !unit.is_instrumented(*method) ? operator_object(*method, unit) : std::nullopt;
 }
 
 /// `float2` is the only vector struct that a conversion takes or gives.
@@ -108,6 +111,13 @@ void Walker::cuda_call(const CallExpr& call, const FunctionDecl& callee, ArrayRe
       unrecorded(location, "a texture or a surface");
       break;
     }
+    case Reduction:
+      // Each thread's value is combined once, however many steps the library takes.
+      if (const auto object = operator_of_reduction(call, unit_); object && object->op) {
+        count(location, object->type, *object->op);
+        break;
+      }
+      [[fallthrough]];
     case Unmodelled: gap(location, {"call to " + qualified_name(callee)}); break;
     case AtomicMember: return cuda_atomic_member(call, callee, operands);
     case Conversion:
@@ -119,7 +129,7 @@ void Walker::cuda_call(const CallExpr& call, const FunctionDecl& callee, ArrayRe
       break;
     case Operator: {
       const auto* written = dyn_cast<CXXOperatorCallExpr>(&call);
-      const std::optional<Op> op = written ? op_of_half_operator(*written) : std::nullopt;
+      const std::optional<Op> op = written ? op_of_operator(*written) : std::nullopt;
       if (op) count(location, first, *op);
       if (op == Op::Assign) cuda_conversion(location, *operands[1], first);
       if (!op || !operands[0]->isLValue()) break;
@@ -143,10 +153,11 @@ void Walker::cuda_call(const CallExpr& call, const FunctionDecl& callee, ArrayRe
     case Assembly: return emulated_ptx(call);
     default: break;
   }
-  // The toolkit passes some half values by reference, and --cuda=host by value.
+  // The toolkit passes some values by reference, and --cuda=host by value.
+  const bool takes_references =
+      rule.kind == CudaRule::Kind::Unmodelled || rule.kind == CudaRule::Kind::Reduction;
   for (const Expr* operand : operands)
-    half_shape(operand->getType()) || rule.kind == CudaRule::Kind::Unmodelled ? read(operand)
-                                                                              : value(operand);
+    half_shape(operand->getType()) || takes_references ? read(operand) : value(operand);
 }
 
 void Walker::cuda_atomic_member(const CallExpr& call, const FunctionDecl& callee,
@@ -154,7 +165,7 @@ void Walker::cuda_atomic_member(const CallExpr& call, const FunctionDecl& callee
   std::optional<AtomicAction> action = atomic_action(plain_name(callee));
   if (isa<CXXConversionDecl>(callee)) action = {Op::Load, {}};
   if (const auto* written = dyn_cast<CXXOperatorCallExpr>(&call)) {
-    const std::optional<Op> op = op_of_half_operator(*written);
+    const std::optional<Op> op = op_of_operator(*written);
     action = {op == Op::Assign ? Op::Store : Op::Atomic, op};
   }
   const bool acts = action && !operands.empty();

@@ -48,6 +48,16 @@ std::optional<Op> op_of(BinaryOperatorKind kind) {
   return std::nullopt;
 }
 
+std::optional<Op> op_of_operator(const CXXOperatorCallExpr& call) {
+  const bool is_postfix = call.getNumArgs() == 2;
+  if (call.getOperator() == OO_Equal) return Op::Assign;
+  if (call.getOperator() == OO_PlusPlus) return is_postfix ? Op::PostInc : Op::PreInc;
+  if (call.getOperator() == OO_MinusMinus) return is_postfix ? Op::PostDec : Op::PreDec;
+  if (call.getNumArgs() == 1) return call.getOperator() == OO_Minus ? std::optional(Op::Neg) : std::nullopt;
+  return call.isInfixBinaryOp() ? op_of(BinaryOperator::getOverloadedOpcode(call.getOperator()))
+                                : std::nullopt;
+}
+
 bool Walker::is_constant(const Expr* expression) const {
   expression = expression->IgnoreParens();
   if (kept_constants_.contains(expression)) return true;

@@ -242,5 +242,7 @@ class Walker {
 
 /// The operation of a built-in operator, or of the compound assignment that uses it.
 std::optional<Op> op_of(clang::BinaryOperatorKind kind);
+/// The same for a call of an overloaded operator.
+std::optional<Op> op_of_operator(const clang::CXXOperatorCallExpr& call);
 
 }  // namespace opcount

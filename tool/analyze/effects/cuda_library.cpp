@@ -117,6 +117,7 @@ CudaRule group_rule(const FunctionDecl& function) {
   const StringRef name = plain_name(function);
   if (name == "sync" && owner && plain_name(*owner) == "thread_block") return {RuleKind::Barrier};
   if (name == "memcpy_async") return {RuleKind::Copy};
+  if (llvm::is_contained({"reduce", "inclusive_scan", "exclusive_scan"}, name)) return {RuleKind::Reduction};
   if (name.contains("reduce") || name.contains("scan")) return {RuleKind::Unmodelled};
   return {name.starts_with("this_") ? RuleKind::Free : RuleKind::Api};
 }
@@ -222,9 +223,9 @@ Effects effects_of(CudaRule rule) {
   Effects effects;
   if (!llvm::is_contained({RuleKind::Free, RuleKind::Math, RuleKind::Conversion, RuleKind::Load}, rule.kind))
     effects.stores = TypeSet::all();
-  effects.has_flops = llvm::is_contained(
-      {RuleKind::Math, RuleKind::Operator, RuleKind::Complex, RuleKind::Product, RuleKind::Unmodelled},
-      rule.kind);
+  effects.has_flops = llvm::is_contained({RuleKind::Math, RuleKind::Operator, RuleKind::Complex,
+                                          RuleKind::Product, RuleKind::Reduction, RuleKind::Unmodelled},
+                                         rule.kind);
   effects.allocates = rule.kind == RuleKind::Allocation;
   effects.runs_loop = effects.runs_team_loop = rule.kind == RuleKind::Launch;
   effects.hands_data_on = llvm::is_contained({RuleKind::Launch, RuleKind::Tile, RuleKind::Copy}, rule.kind);

@@ -27,6 +27,7 @@ struct CudaRule {
     Tile,          ///< Loads or stores a fragment.
     Copy,          ///< An asynchronous one.
     Texture,       ///< Reads a texture, or reads or writes a surface.
+    Reduction,     ///< Or a scan, of a cooperative group.
     Unmodelled,    ///< Arithmetic that is no operation of ours.
   };
 
