@@ -1,6 +1,7 @@
 #include "analyze/count/walker.h"
 #include "analyze/effects/cuda_library.h"
 #include "analyze/effects/routines.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace opcount {
 
@@ -38,6 +39,29 @@ constexpr OperatorRule operator_rules[] = {
 };
 
 AccessMode updating(QualType type) { return type->isAtomicType() ? AccessMode::Atomic : AccessMode::Update; }
+
+/// What `INFINITY`, `HUGE_VAL`, `NAN` and `CMPLX` expand to.
+bool spells_literal(const CallExpr& call) {
+  StringRef name = call.getBuiltinCallee() != 0 ? plain_name(*call.getDirectCallee()) : "";
+  return name.consume_front("__builtin_") && (name.starts_with("inf") || name.starts_with("huge_val") ||
+                                              name.starts_with("nan") || name == "complex");
+}
+
+/// The expressions in a list of initialisers, and in the lists inside it.
+void add_elements(const Expr* initialiser, llvm::SmallVectorImpl<const Expr*>& elements) {
+  if (!isa_and_nonnull<InitListExpr>(initialiser)) return elements.push_back(initialiser);
+  for (const Expr* each : cast<InitListExpr>(initialiser)->inits()) add_elements(each, elements);
+}
+
+bool has_range_designator(const InitListExpr& list) {
+  const InitListExpr& written = list.getSyntacticForm() ? *list.getSyntacticForm() : list;
+  return llvm::any_of(written.inits(), [](const Expr* each) {
+    const auto* designated = dyn_cast_or_null<DesignatedInitExpr>(each);
+    return designated && llvm::any_of(designated->designators(), [](const auto& designator) {
+             return designator.isArrayRangeDesignator();
+           });
+  });
+}
 
 }  // namespace
 
@@ -97,6 +121,10 @@ bool Walker::is_constant(const Expr* expression) const {
       model_of(*overloaded->getDirectCallee(), unit_).kind == Model::Kind::Complex)
     return !overloaded->isAssignmentOp() &&
            llvm::all_of(overloaded->arguments(), [&](const Expr* each) { return is_constant(each); });
+  if (const auto* call = dyn_cast<CallExpr>(expression))
+    return spells_literal(*call) && llvm::all_of(call->arguments(), [&](const Expr* each) {
+             return isa<StringLiteral>(each->IgnoreParenImpCasts()) || is_constant(each);
+           });
   const bool only_combines =
       (conversion && conversion->getCastKind() != CK_ArrayToPointerDecay) ||
       (unary && (unary->isArithmeticOp() || unary->getOpcode() == UO_Extension)) ||
@@ -168,6 +196,8 @@ void Walker::evaluate(const Expr& expression) {
     }
     return;
   }
+  if (const auto* list = dyn_cast<InitListExpr>(&expression); list && has_range_designator(*list))
+    return ranges_of_elements(*list);
   if (const auto* block_value = dyn_cast<StmtExpr>(&expression))
     return statement_expression(*block_value->getSubStmt());
   if (const auto* atomic = dyn_cast<AtomicExpr>(&expression)) {
@@ -201,6 +231,27 @@ void Walker::evaluate(const Expr& expression) {
   const bool reads = isa<ShuffleVectorExpr, ConvertVectorExpr>(expression);
   for (const Stmt* operand : expression.children())
     reads ? read(cast<Expr>(operand)) : value(dyn_cast_or_null<Expr>(operand));
+}
+
+/// GNU's `{[0 ... 7] = x}` evaluates `x` once, though Clang's tree has it for each element.
+void Walker::ranges_of_elements(const InitListExpr& list) {
+  llvm::SmallVector<const Expr*> elements;
+  add_elements(&list, elements);
+  llvm::MapVector<const Expr*, llvm::SmallVector<const Expr*>> uses;
+  for (const Expr* element : elements)
+    if (element) uses[element->IgnoreImplicit()].push_back(element);
+  for (const auto& [written, copies] : uses) {
+    bool needs_probe = false;
+    for_each_node(written, false, [&](const Stmt& node) {
+      const auto* binary = dyn_cast<BinaryOperator>(&node);
+      needs_probe |= isa<AbstractConditionalOperator, CallExpr>(node) || (binary && binary->isLogicalOp()) ||
+                     (isa<Expr>(node) && is_access(cast<Expr>(&node)));
+    });
+    if (copies.size() > 1 && needs_probe && unit_.source.is_for_clang && !is_constant(written))
+      gap(written->getExprLoc(), {"the initialiser of a range of elements, where Clang allows no probe"});
+    else
+      value(copies.front());
+  }
 }
 
 void Walker::conditional(const AbstractConditionalOperator& choice,
@@ -241,6 +292,7 @@ void Walker::keep_from_folding(const AbstractConditionalOperator& choice) {
 
 void Walker::conversion(const CastExpr& cast) {
   const Expr* operand = cast.getSubExpr();
+  if (const auto* written = dyn_cast<ExplicitCastExpr>(&cast)) variable_sizes(written->getTypeAsWritten());
   if (cast.getCastKind() == CK_LValueToRValue ||
       (cast.getCastKind() == CK_LValueToRValueBitCast && operand->isLValue()))
     return object(operand, AccessMode::Read);

@@ -116,6 +116,7 @@ class Walker {
   // walk_expressions.cpp
   void value(const clang::Expr* expression);
   void evaluate(const clang::Expr& expression);
+  void ranges_of_elements(const clang::InitListExpr& list);
   void conversion(const clang::CastExpr& cast);
   void convert(clang::SourceLocation location, clang::QualType from, clang::QualType to);
   void unary(const clang::UnaryOperator& unary);
