@@ -10,6 +10,10 @@
 constexpr double weights[2] = {0.25, 0.5};
 constexpr int extent[2] = {1, 3};
 constexpr int padded(int n) { return n + 2; }  // expect: int32.add=1
+constexpr struct Rank {
+  int last;
+  constexpr operator int() const { return last + 1; }
+} rank{2};
 struct Size {
   Size(std::size_t n) : n(n) {}
   std::size_t n;
@@ -20,6 +24,7 @@ int main(int argc, char**) {
   const std::vector<std::size_t> shape{extent[0], padded(extent[1])};  // expect: int32.load=0
   std::size_t cells{padded(8)};
   const Size size{padded(1)};
+  cells += unsigned{rank};
   int wide[2] = {extent[0], padded(argc)};  // expect: int32.load=1
   double row[padded(2)] = {};
   __builtin_prefetch(row, extent[0], padded(0));

@@ -184,6 +184,7 @@ Plan analyze(const ParsedUnit& parsed, const Options& options) {
   finder.TraverseAST(unit.context);
   for (const Omission& omission : unit.omissions) list(omission, analysis);
   for (auto& [body, root] : plan.roots) drop_shortcuts_of_mixed_accesses(root.node, root.shortcuts);
+  keep_vector_sizes_constant(unit, plan);
   find_entries_counted_by_callers(unit, plan);
   plan.advice = finder.adviser.advice();
   finder.outliner.write(plan);

@@ -89,6 +89,7 @@ void Walker::contents(const Stmt& code) {
     node.is_declaration = true;
     return declarations(*declared);
   }
+  keep_pragmas_constant(code);
   if (const auto* parallel = dyn_cast<OMPExecutableDirective>(&code)) return directive(*parallel);
   if (const auto* construct = dyn_cast<OpenACCConstructStmt>(&code)) return accelerator_construct(*construct);
   if (is_real_loop(code, unit_.context)) return loop(code);

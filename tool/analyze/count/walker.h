@@ -175,6 +175,7 @@ class Walker {
 
   // walk_constants.cpp
   llvm::SmallVector<const clang::Stmt*> immediates_of(const clang::Stmt& node) const;
+  void keep_pragmas_constant(const clang::Stmt& statement);
   void keep_operands_constant(const clang::Stmt& node);
   void keep_constant(const clang::Expr& operand, bool in_every_instantiation);
 
@@ -240,6 +241,9 @@ class Walker {
   llvm::DenseSet<const clang::Expr*> kept_constants_;
   mutable llvm::DenseMap<const clang::VarDecl*, bool> constants_;
 };
+
+/// Clang's tree keeps no expression for a `vector_size` attribute, so this reads the unit's tokens.
+void keep_vector_sizes_constant(const Unit& unit, Plan& plan);
 
 /// The operation of a built-in operator, or of the compound assignment that uses it.
 std::optional<Op> op_of(clang::BinaryOperatorKind kind);
