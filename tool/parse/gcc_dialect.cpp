@@ -33,6 +33,16 @@ __attribute__((__const__, __nothrow__)) void __opcount_evaluate(int, ...);
 #define __builtin_shuffle(a, ...) (__opcount_evaluate(0, a, __VA_ARGS__), (__typeof__(+(a))){0})
 #define __builtin_assoc_barrier(...) (+(__VA_ARGS__))
 #define __builtin_va_arg_pack() 0
+#define _Shr shared
+)";
+
+// glibc defines these for GCC alone.
+constexpr llvm::StringLiteral complex_header = R"(#include_next <complex.h>
+#if !defined(__cplusplus) && defined(__USE_ISOC11) && !defined(CMPLX)
+#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
+#define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
+#define CMPLXL(x, y) __builtin_complex((long double)(x), (long double)(y))
+#endif
 )";
 
 // A result may choose a type or a size. The wider significand lets it round to the one that GCC finds.
@@ -66,22 +76,27 @@ constexpr R tan(R x) { return sin(x) / cos(x); }
 constexpr R atan(R x) { return x * x > 0.1L ? 2 * atan(x / (1 + sqrt(1 + x * x))) : x * odd_series(-x * x, 1); }
 constexpr R acos(R x) { return x == -1 ? pi : 2 * atan(sqrt((1 - x) / (1 + x))); }
 constexpr R asin(R x) { return pi / 2 - acos(x); }
+constexpr R hypot(R x, R y) { return sqrt(x * x + y * y); }
+constexpr R fmod(R x, R y) { return x - y * trunc(x / y); }
 }
+constexpr int abs(int x) noexcept __attribute__((enable_if(true, ""))) { return x < 0 ? -x : x; }
+constexpr long lround(double x) noexcept __attribute__((enable_if(true, ""))) { return __opcount_folded::round(x); }
 )";
 
 constexpr llvm::StringLiteral folded_functions =
-    "trunc floor ceil round exp2 exp log2 log log10 pow sqrt cbrt cos sin tan atan acos asin";
+    "trunc floor ceil round exp2 exp log2 log log10 pow sqrt cbrt cos sin tan atan acos asin hypot fmod";
 
 /// `enable_if` has each preferred to the library's function of its name.
 std::string folding_overloads() {
   std::string text = folding_math.str();
-  for (const StringRef function : llvm::split(folded_functions, ' '))
+  for (const StringRef function : llvm::split(folded_functions, ' ')) {
+    const bool is_binary = llvm::is_contained({"pow", "hypot", "fmod"}, function);
     for (const auto& [type, suffix] : {std::pair("double", ""), std::pair("float", "f")})
       text += llvm::formatv(
           "constexpr {0} {1}{2}({0} x{3}) noexcept __attribute__((enable_if(true, \"\"))) "
           "{{ return __opcount_folded::{1}(x{4}); }\n#define __builtin_{1}{2} ::{1}{2}\n",
-          type, function, suffix, function == "pow" ? std::string(", ") + type + " y" : "",
-          function == "pow" ? ", y" : "");
+          type, function, suffix, is_binary ? std::string(", ") + type + " y" : "", is_binary ? ", y" : "");
+  }
   return text;
 }
 
@@ -108,15 +123,21 @@ constexpr unsigned harmless_errors[] = {
     diag::err_static_assert_expression_is_not_constant,
     diag::err_capture_binding_openmp,
     diag::err_omp_unknown_directive,
+    diag::err_asm_invalid_global_var_reg,
 };
 
 }  // namespace
 
 void include_stand_ins(const std::string& resource_folder, bool folds_math, PreprocessorOptions& options) {
-  const std::string header = resource_folder + "/include/__opcount_gcc.h";
-  const std::string text = stand_ins.str() + x86_built_ins() + (folds_math ? folding_overloads() : "");
-  options.Includes.insert(options.Includes.begin(), header);
-  options.addRemappedFile(header, llvm::MemoryBuffer::getMemBufferCopy(text, header).release());
+  const auto add_header = [&](const char* name, StringRef text) {
+    const std::string path = resource_folder + "/include/" + name;
+    options.addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+    return path;
+  };
+  add_header("complex.h", complex_header);
+  options.Includes.insert(options.Includes.begin(),
+                          add_header("__opcount_gcc.h", stand_ins.str() + x86_built_ins() +
+                                                            (folds_math ? folding_overloads() : "")));
 }
 
 void ErrorSorter::BeginSourceFile(const LangOptions& language, const Preprocessor* preprocessor) {
@@ -133,6 +154,7 @@ void ErrorSorter::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnos
     if (takes_notes_ && message.starts_with("in ") && message.ends_with(" here"))
       errors.back().places.push_back(diagnostic.getLocation());
     wants_folding |= diagnostic.getID() == diag::note_constexpr_invalid_function;
+    if (diagnostic.getID() == diag::note_omp_default_dsa_none) has_revised |= share_by_default(diagnostic);
     return;
   }
   has_stopped |= level == DiagnosticsEngine::Fatal;
@@ -149,10 +171,19 @@ bool ErrorSorter::drop_literal_initialiser(const Diagnostic& diagnostic) {
   const SourceManager& sources = diagnostic.getSourceManager();
   const auto [file, offset] = sources.getDecomposedExpansionLoc(diagnostic.getLocation());
   const StringRef text = sources.getBufferData(file);
-  static const llvm::Regex initialiser(R"(^[^;={]*]([ \t]*=?[ \t]*[{][-0-9.,fF {}]*[}]))");
+  static const llvm::Regex initialiser(
+      R"(^[^;={]*]([ \t]*=?[ \t]*([{]([-0-9.,fF {}]|true|false|nullptr|NULL)*[}]|"")))");
   llvm::SmallVector<StringRef> parts;
   if (!initialiser.match(text.substr(offset).split('\n').first, &parts)) return false;
   return revise(sources, file, parts[1], std::string(parts[1].size(), ' '));
+}
+
+/// Under `default(none)`, GCC needs no clause for a constant. `_Shr` is a stand-in, as long as `none`.
+bool ErrorSorter::share_by_default(const Diagnostic& diagnostic) {
+  const SourceManager& sources = diagnostic.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(diagnostic.getLocation());
+  const StringRef kind = sources.getBufferData(file).substr(offset, 4);
+  return kind == "none" && revise(sources, file, kind, "_Shr");
 }
 
 /// Such as 1.5f32. Leading zeros keep its length.

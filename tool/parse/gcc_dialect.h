@@ -42,6 +42,7 @@ class ErrorSorter : public clang::TextDiagnosticPrinter {
 
  private:
   bool drop_literal_initialiser(const clang::Diagnostic& diagnostic);
+  bool share_by_default(const clang::Diagnostic& diagnostic);
   bool respell_literal(const clang::Diagnostic& diagnostic);
   bool revise(const clang::SourceManager& sources, clang::FileID file, llvm::StringRef part,
               const std::string& text);

@@ -89,8 +89,7 @@ void Walker::call(const CallExpr& call) {
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
   if (callee && callee->isConsteval()) return;
   // glibc declares these for GCC alone, so Clang takes them for functions that return an int.
-  if (callee && callee->isImplicit() && callee->getBuiltinID() == 0 &&
-      (plain_name(*callee).starts_with("CMPLX") || plain_name(*callee).contains("f128")))
+  if (callee && callee->isImplicit() && callee->getBuiltinID() == 0 && plain_name(*callee).contains("f128"))
     gap(call.getBeginLoc(),
         {"the types around " + plain_name(*callee).str() + ", which Clang does not know"});
   if (const TokenRange range = callee && is_setjmp(*callee) ? unit_.range_of(call) : TokenRange{})
