@@ -35,6 +35,18 @@ TEST_F(CompilerFlags, HeadersAreTheUsersHoweverTheirFolderIsNamed) {
     EXPECT_EQ(flops_after(cc + "gcc a.c " + flags), 1) << flags;
 }
 
+TEST_F(CompilerFlags, AForcedHeaderIsCountedOrElseListed) {
+  write("b.c", "int main(int argc, char** argv) { return twice(argc) != 2; }");
+  const auto counts = [&] { return nlohmann::json::parse(read("counts.json")); };
+  must("count-instrument run b.c -- -include include/h.h");
+  EXPECT_EQ(counts()["totals"]["flops"], 1);
+  // Built by hand, the unit gets the same flags, and so the header as it is.
+  must(
+      "count-instrument b.c -o out -- -include include/h.h && gcc -include include/h.h out/b.c "
+      "$(count-instrument config --cflags --libs) && ./a.out");
+  EXPECT_EQ(counts()["uncounted"][0]["reason"], "call to twice, which -include brings in");
+}
+
 TEST_F(CompilerFlags, ANeighbourThatTheCompilerPassesOverIsNeverIncluded) {
   write("h.h", "static inline double twice(double x) { return x * 3; }\n");
   const Outcome build = run("count-instrument cc -- gcc -I- -Iinclude a.c && ./a.out");

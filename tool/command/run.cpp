@@ -92,6 +92,15 @@ bool has_inputs(const Toolchain& tools) {
          !line.values_of(Argument::Kind::OtherInput).empty();
 }
 
+/// A unit includes its own copy of what `-include` names. Other sources among the flags need the flag itself.
+Words take_forced_includes(Toolchain& tools) {
+  const CompilerLine line = line_of_flags(tools);
+  Words headers = line.values_of(Argument::Kind::ForcedInclude);
+  if (headers.empty() || !line.values_of(Argument::Kind::SourceInput).empty()) return {};
+  tools.flags = line.without({Argument::Kind::ForcedInclude});
+  return headers;
+}
+
 void build(const Toolchain& tools, const std::vector<fs::path>& units, const fs::path& program) {
   Words words = {tools.compiler};
   llvm::append_range(words, runtime_cflags());
@@ -164,11 +173,13 @@ std::string output_pattern_for(const fs::path& file) {
 }
 
 Words build_program(const RunRequest& request, const Options& options, const fs::path& folder) {
-  const Toolchain tools = toolchain_for(request, options);
+  Toolchain tools = toolchain_for(request, options);
   check_flags(tools);
+  const Words forced_includes = take_forced_includes(tools);
   std::vector<CompileCommand> commands = commands_for(request.files, tools.flags, "");
   for (CompileCommand& command : commands) {
     command.compiler = tools.compiler;
+    command.forced_includes = forced_includes;
     if (is_c(command.file)) command.flags.insert(command.flags.end(), {"-x", "c"});
   }
   const fs::path program = folder / fs::path(request.files.front()).stem().concat(".counted");

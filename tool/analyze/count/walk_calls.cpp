@@ -64,6 +64,15 @@ bool only_takes_address(const FunctionDecl& function) {
          llvm::is_contained({"addressof", "ref", "cref"}, plain_name(function).ltrim('_'));
 }
 
+/// Whether its body is the user's code, in a header that the compiler's own `-include` will read as it is.
+bool is_in_forced_header(const FunctionDecl& function, const Unit& unit) {
+  const Stmt* body = function.isDefaulted() || function.isImplicit() ? nullptr : function.getBody();
+  const unsigned index = body ? unit.tokens.file_of(body->getBeginLoc()) : none;
+  if (index == none) return false;
+  const SourceFile& file = unit.source.files[index];
+  return !file.can_be_copied && !file.is_system && unit.options.instruments({file.path}, /*is_system=*/false);
+}
+
 /// The T of `std::atomic<T>`, and of its kin.
 QualType atomic_value_type(QualType atomic, const ASTContext& context) {
   const auto* special = dyn_cast_or_null<ClassTemplateSpecializationDecl>(atomic->getAsCXXRecordDecl());
@@ -156,6 +165,8 @@ void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRe
   Gap unseen{"call to " + qualified_name(callee)};
   if (const Omission* omission = unit_.omission_of(callee))
     return omission->can_be_entered ? void() : gap(location, std::move(unseen));
+  if (is_in_forced_header(callee, unit_))
+    return gap(location, {unseen.reason + ", which -include brings in"});
   // Each of the parallel algorithms enters TBB by this function.
   if (owner_ && unit_.is_library(*owner_) && outermost_namespace(callee) == "tbb" &&
       plain_name(callee) == "isolate")
