@@ -121,8 +121,9 @@ CompilerLine::CompilerLine(const std::vector<std::string>& command) {
     if (argument.kind == Kind::Language) language = argument.value == "none" ? "" : argument.value;
     if (argument.kind == Kind::OtherInput && is_source(argument.value, language))
       argument.kind = Kind::SourceInput;
-    if (flag.getOption().matches(options::OPT_Wp_COMMA)) read_preprocessors(flag.getValues());
-    if (flag.getOption().matches(options::OPT_Xpreprocessor)) read_preprocessors(flag.getValues());
+    if (flag.getOption().matches(options::OPT_Wp_COMMA) ||
+        flag.getOption().matches(options::OPT_Xpreprocessor))
+      read_preprocessors(flag.getValues());
   }
   join_front_end_pairs(arguments);
 

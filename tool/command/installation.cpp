@@ -15,13 +15,8 @@ namespace {
 std::filesystem::path prefix() { return own_path().parent_path().parent_path(); }
 
 /// That of a cross compiler's target is named for its processor.
-std::filesystem::path runtime_folder(std::vector<std::string> compiler) {
+std::filesystem::path runtime_folder(const llvm::Triple& target) {
   std::filesystem::path native = prefix() / "lib";
-  if (compiler.empty()) return native;
-  const ScratchFolder scratch;
-  compiler.emplace_back("-dumpmachine");
-  if (run_program(compiler, "/dev/null", scratch.path() / "target") != 0) return native;
-  const llvm::Triple target(read_file(scratch.path() / "target"));
   if (target.getArch() == llvm::Triple::UnknownArch ||
       target.getArch() == llvm::Triple(LLVM_HOST_TRIPLE).getArch())
     return native;
@@ -44,7 +39,16 @@ std::vector<std::string> runtime_cflags() {
 }
 
 std::vector<std::string> runtime_libs(const std::vector<std::string>& compiler) {
-  const std::string lib = runtime_folder(compiler);
+  if (compiler.empty()) return runtime_libs_for("");
+  const ScratchFolder scratch;
+  std::vector<std::string> question = compiler;
+  question.emplace_back("-dumpmachine");
+  const bool answers = run_program(question, "/dev/null", scratch.path() / "target") == 0;
+  return runtime_libs_for(answers ? read_file(scratch.path() / "target") : "");
+}
+
+std::vector<std::string> runtime_libs_for(const std::string& target) {
+  const std::string lib = runtime_folder(llvm::Triple(target));
   std::vector<std::string> words = {"-L" + lib, "-lopcount_hooks", "-lopcount",
                                     "-ldl",     "-Xlinker",        "-rpath=" + lib};
   for (const llvm::StringRef symbol : llvm::split(OPCOUNT_WRAPPED_SYMBOLS, ' '))

@@ -76,6 +76,7 @@ void InstrumentedUnit::write() const {
 }
 
 InstrumentedUnit instrument(const CompileCommand& command, const Options& options, const fs::path& path) {
+  // Says more plainly than Clang would why a file cannot be read.
   read_file(fs::path(command.directory) / command.file);
   if (options.cuda == Options::Cuda::Host) return instrument_for_host_mode(command, options, path);
   if (is_nvcc(command.compiler) || command.file.ends_with(".cu"))
@@ -95,6 +96,8 @@ InstrumentedUnit instrument_pass(const CompileCommand& command, const Options& o
       CompileCommand parsing = command;
       llvm::append_range(parsing.flags, runtime_cflags());
       parsing = with_compilers_defaults(std::move(parsing));
+      for (llvm::StringRef flag : parsing.flags)
+        if (flag.consume_front("--target=")) unit.target = flag;
       (is_translated ? parse_translated : parse)(parsing, options, [&](const ParsedUnit& parsed) {
         Plan plan = analyze(parsed, options);
         unit.files = instrument(parsed.source, plan, options, path.filename(), fs::absolute(path));

@@ -16,6 +16,7 @@ struct InstrumentedUnit {
   std::vector<std::string> inputs;  ///< Every file that was read, the source first.
   std::vector<std::string> warnings;
   std::set<std::string> matched_patterns;
+  std::string target = {};  ///< The compiler's triple, if it told one.
 
   void write() const;
 };

@@ -175,16 +175,19 @@ class Launcher {
 
   Words with_runtime(Words words) const {
     if (!units_.empty()) llvm::append_range(words, runtime_cflags());
-    if (line_.links) llvm::append_range(words, runtime_libs(compiler_with_target()));
+    if (line_.links) llvm::append_range(words, libraries());
     return words;
   }
 
-  Words compiler_with_target() const {
+  Words libraries() const {
+    // Instrumenting has asked the compiler for its target already.
+    if (!units_.empty() && !units_.front().copy.target.empty())
+      return runtime_libs_for(units_.front().copy.target);
     Words words = {line_.compiler};
     for (const Argument& argument : line_.arguments)
       if (llvm::StringRef(argument.words.front()).ltrim('-').starts_with("target"))
         llvm::append_range(words, argument.words);
-    return words;
+    return runtime_libs(words);
   }
 
   int compile(Words words) const { return run_program(command_of(std::move(words))); }
