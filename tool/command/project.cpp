@@ -20,8 +20,10 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-constexpr llvm::StringLiteral compiler_names[] = {"cc",      "c++",  "CC",    "gcc",    "g++",    "clang",
-                                                  "clang++", "nvcc", "mpicc", "mpicxx", "mpic++", "mpiCC"};
+// A Fortran compiler is among them since it may link counted objects.
+constexpr llvm::StringLiteral compiler_names[] = {"cc",      "c++",  "CC",       "gcc",    "g++",    "clang",
+                                                  "clang++", "nvcc", "mpicc",    "mpicxx", "mpic++", "mpiCC",
+                                                  "icx",     "icpx", "gfortran", "mpif90", "mpifort"};
 
 constexpr const char* level_names[] = {"time", "ops", "traffic", "bytes", "memory", "trace"};
 
