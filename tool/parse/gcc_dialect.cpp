@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 namespace opcount {
@@ -126,7 +127,33 @@ constexpr unsigned harmless_errors[] = {
     diag::err_asm_invalid_global_var_reg,
 };
 
+class WithoutGccAtomics : public llvm::vfs::ProxyFileSystem {
+ public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    if (is_hidden(path.str())) return std::errc::no_such_file_or_directory;
+    return ProxyFileSystem::status(path);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    if (is_hidden(path.str())) return std::errc::no_such_file_or_directory;
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+ private:
+  bool is_hidden(llvm::StringRef path) {
+    return llvm::sys::path::filename(path) == "stdatomic.h" &&
+           exists(llvm::sys::path::parent_path(path) + "/stdint-gcc.h");
+  }
+};
+
 }  // namespace
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> without_gcc_atomics(
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
+  return llvm::makeIntrusiveRefCnt<WithoutGccAtomics>(std::move(files));
+}
 
 void include_stand_ins(const std::string& resource_folder, bool folds_math, PreprocessorOptions& options) {
   const auto add_header = [&](const char* name, StringRef text) {

@@ -7,9 +7,14 @@
 
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include "parse/clang.h"
 
 namespace opcount {
+
+/// `files` without GCC's <stdatomic.h>, which Clang's would include in place of its own text.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> without_gcc_atomics(
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);
 
 /// Includes stand-ins for GCC's built-ins, as one of Clang's own headers. With `folds_math`, constant
 /// expressions can also call the common functions of <cmath>.

@@ -1,15 +1,14 @@
 #include "parse/parse.h"
 
 #include <exception>
-#include <regex>
 
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "parse/clang_flags.h"
-#include "parse/compilers_headers.h"
 #include "parse/compilers_macros.h"
 #include "parse/cuda_diagnostics.h"
 #include "parse/gcc_dialect.h"
@@ -31,7 +30,7 @@ bool has_strict_aliasing(const CompileCommand& command, const Source& source) {
          });
 }
 
-/// What one parse does otherwise than the one before, which had errors.
+/// How to parse. After errors, one of these is changed and the source is parsed again.
 struct Approach {
   bool has_compilers_macros = false, folds_math = false, keeps_machine_flags = true;
   ErrorSorter::Revisions revisions;
@@ -112,8 +111,9 @@ void force_include(const std::string& header, llvm::vfs::FileSystem& files,
   options.Includes.push_back(header);
   const auto bytes = files.getBufferForFile(header);
   if (!bytes) return;
-  const std::string text =
-      std::regex_replace((*bytes)->getBuffer().str(), std::regex("#pragma (GCC|clang) system_header"), "");
+  std::string text = (*bytes)->getBuffer().str();
+  for (const char* pragma : {"#pragma GCC system_header", "#pragma clang system_header"})
+    text = llvm::join(llvm::split(text, pragma), "");
   options.addRemappedFile(header, llvm::MemoryBuffer::getMemBufferCopy(text, header).release());
 }
 
@@ -129,10 +129,16 @@ void adapt(clang::CompilerInvocation& invocation, const CompileCommand& command,
     options.addRemappedFile(name, llvm::MemoryBuffer::getMemBufferCopy(revision.text, name).release());
 }
 
-/// Returns nothing once `use` has the unit. Otherwise it changes `approach` for another try, and returns
-/// whether there is one.
-std::optional<bool> attempt(const CompileCommand& command, const Options& options, const Use& use,
-                            Approach& approach, std::string& messages) {
+/// Changes `approach` after a parse that failed. False if nothing is left to try.
+bool try_otherwise(Approach& approach, const Action& action, const ErrorSorter& sorter) {
+  // Clang may not know the processor that a newer compiler does.
+  if (!action.has_parsed) return std::exchange(approach.keeps_machine_flags, false);
+  if (action.should_fold()) return approach.folds_math = true;
+  return sorter.has_revised || std::exchange(approach.has_compilers_macros, false);
+}
+
+/// True once `use` has had the unit, and false if `approach` was changed for another attempt.
+bool attempt(const CompileCommand& command, const Options& options, const Use& use, Approach& approach) {
   const std::vector<std::string> words = clang_command(command, approach.keeps_machine_flags);
   std::vector<const char*> arguments;
   arguments.reserve(words.size());
@@ -143,7 +149,7 @@ std::optional<bool> attempt(const CompileCommand& command, const Options& option
   if (const std::error_code failure = files->setCurrentWorkingDirectory(command.directory))
     throw InputError("cannot enter " + command.directory + ": " + failure.message());
 
-  messages.clear();
+  std::string messages;
   llvm::raw_string_ostream stream(messages);
   clang::DiagnosticOptions style;
   ErrorSorter sorter(stream, style, approach.revisions);
@@ -163,12 +169,9 @@ std::optional<bool> attempt(const CompileCommand& command, const Options& option
     compiler.ExecuteAction(action);
   }
   if (action.failure) std::rethrow_exception(action.failure);
-  if (action.is_used) return std::nullopt;
-  if (!command.is_valid()) return false;
-  // Clang may not know the processor that a newer compiler does.
-  if (!action.has_parsed) return std::exchange(approach.keeps_machine_flags, false);
-  if (action.should_fold()) return approach.folds_math = true;
-  return sorter.has_revised || std::exchange(approach.has_compilers_macros, false);
+  if (!action.is_used && !(command.is_valid() && try_otherwise(approach, action, sorter)))
+    throw InputError(command.file + " does not compile:\n" + llvm::StringRef(messages).rtrim().str());
+  return action.is_used;
 }
 
 }  // namespace
@@ -181,10 +184,7 @@ void parse(const CompileCommand& given, const Options& options, const Use& use) 
   };
   Approach approach;
   approach.has_compilers_macros = !command.macros.empty() && options.pass == Options::Pass::Plain;
-  std::string messages;
-  while (const std::optional<bool> has_another = attempt(command, options, use, approach, messages))
-    if (!*has_another)
-      throw InputError(command.file + " does not compile:\n" + llvm::StringRef(messages).rtrim().str());
+  while (!attempt(command, options, use, approach)) continue;
 }
 
 }  // namespace opcount

@@ -6,21 +6,17 @@
 namespace opcount {
 namespace {
 
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  return llvm::is_contained(words, text);
-}
-
 bool ends_an_operand(std::string_view text) {
   return !text.empty() && (llvm::isAlnum(text.back()) || llvm::StringRef("_)]'\".").contains(text.back())) &&
-         !is_one_of(text, {"if", "for", "while", "switch", "return", "else", "case", "do"});
+         !llvm::is_contained({"if", "for", "while", "switch", "return", "else", "case", "do"}, text);
 }
 
 bool is_spaced(std::string_view earlier, std::string_view previous, std::string_view next) {
-  if (is_one_of(previous, {"(", "[", ".", "->", "::", "!", "~"})) return false;
-  if (is_one_of(next, {")", "]", ",", ";", ".", "->"})) return false;
-  if (is_one_of(next, {"(", "[", "::", "++", "--"}) && ends_an_operand(previous)) return false;
-  const bool follows_prefix = is_one_of(previous, {"-", "+", "*", "&", "++", "--"}) &&
-                              !ends_an_operand(earlier) && !is_one_of(earlier, {"++", "--"});
+  if (llvm::is_contained({"(", "[", ".", "->", "::", "!", "~"}, previous)) return false;
+  if (llvm::is_contained({")", "]", ",", ";", ".", "->"}, next)) return false;
+  if (llvm::is_contained({"(", "[", "::", "++", "--"}, next) && ends_an_operand(previous)) return false;
+  const bool follows_prefix = llvm::is_contained({"-", "+", "*", "&", "++", "--"}, previous) &&
+                              !ends_an_operand(earlier) && !llvm::is_contained({"++", "--"}, earlier);
   return !follows_prefix || previous.back() == next.front();
 }
 
