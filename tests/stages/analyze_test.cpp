@@ -186,5 +186,14 @@ TEST(Gaps, AreAssemblyAndCallsThatHandOverData) {
               IsEmpty());
 }
 
+TEST(Gaps, LeaveOutTakingAnAddress) {
+  EXPECT_THAT(
+      findings_of(
+          "#include <bits/move.h>\nstruct F { double k[2]; double operator()() { return k[0] * 2; } };\n"
+          "auto f(F& callable) { return std::addressof(callable); }")
+          .gaps,
+      IsEmpty());
+}
+
 }  // namespace
 }  // namespace opcount::test

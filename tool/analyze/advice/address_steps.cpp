@@ -241,8 +241,8 @@ class Stepper {
   const unsigned first_token_;
   AddressStep own_step_{StepKind::Irregular};
   llvm::DenseSet<const VarDecl*> still_;
-  llvm::DenseMap<const VarDecl*, const Expr*>
-      definitions_;  ///< Null for one that the loop changes in other ways.
+  /// Null for a variable that the loop changes in other ways.
+  llvm::DenseMap<const VarDecl*, const Expr*> definitions_;
   const Frame* frame_ = nullptr;
   unsigned depth_ = 0, looks_ = 0;
 };

@@ -32,6 +32,10 @@ class Adviser {
 void find_needless_accesses(const clang::Stmt& body, const Unit& unit, EffectAnalysis& effects,
                             std::vector<Advice>& found);
 
+/// Appends the values that are computed for a local and never read.
+void find_unused_values(const clang::Stmt& body, const Unit& unit, EffectAnalysis& effects,
+                        std::vector<Advice>& found);
+
 /// The expression as written, in backquotes.
 std::string quoted(const clang::Expr& expression, const Unit& unit);
 

@@ -147,8 +147,9 @@ bool find_strides(const Stmt* code, std::vector<const Stmt*>& loops, const Unit&
 
 void StrideFinder::read(const FunctionDecl& function) {
   const auto [known, is_first] = by_body_.try_emplace(unit_.range_of(*function.getBody()));
-  std::vector<StridedAccess>&agreed = known->second, found;
+  std::vector<StridedAccess>& agreed = known->second;
   if (!is_first && agreed.empty()) return;
+  std::vector<StridedAccess> found;
   std::vector<const Stmt*> loops;
   find_strides(function.getBody(), loops, unit_, found);
   std::erase_if(found, [&](const StridedAccess& each) { return patterns_.is_skipped(each.token); });

@@ -108,18 +108,7 @@ void Walker::function() {
   for (const std::string& each : unit_.options.kernels)
     if (pattern && matches_glob(each, function_->name)) plan_.matched_patterns.insert(each);
 
-  for_each_node(whole, false, [&](const Stmt& node) {
-    if (const Effects effects = effects_.own(node); effects.begins_rep || effects.unknown)
-      may_begin_rep_at_.push_back(unit_.token_at(node.getBeginLoc()));
-    const unsigned from = isa<GotoStmt, SwitchStmt>(node) ? unit_.token_at(node.getBeginLoc()) : none;
-    if (const auto* jump = dyn_cast<GotoStmt>(&node))
-      jumps_.emplace_back(from, unit_.token_at(jump->getLabel()->getLocation()));
-    if (const auto* choice = dyn_cast<SwitchStmt>(&node))
-      for (const SwitchCase* label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase())
-        jumps_.emplace_back(from, unit_.token_at(label->getBeginLoc()));
-    const auto* assembly = dyn_cast<GCCAsmStmt>(&node);
-    has_computed_goto_ |= isa<IndirectGotoStmt>(node) || (assembly && assembly->isAsmGoto());
-  });
+  find_jumps_and_reps(*whole);
   if (unit_.options.wrap == Options::Wrap::All && !is_instantiation_ && !muted_)
     wrapping_ = wrap_locals(*owner_, unit_, patterns_, plan_.wrapper_edits);
 
@@ -135,8 +124,9 @@ void Walker::function() {
       return inside.counts || inside.unknown || inside.has_flops;
     });
   }
+  Root& own = root(range, Entry::Body);
   {
-    Scope scope(*this, root(range, Entry::Body).node);
+    Scope scope(*this, own.node);
     scope.node.starts_thread = true;
     scope.visit.tally = std::move(unanchored);
     scope.visit.tally[{function_->where, Quantity::Calls}] = 1;
@@ -151,17 +141,30 @@ void Walker::function() {
     block(*body);
     note_body(scope.node, *owner_->getBody());
   }
-  root(range, Entry::Body)
-      .shortcuts.keep_common(find_covers(accesses_, addresses_, unit_.options.footprints_by_line()));
-  note_callers(root(range, Entry::Body));
-  if (const std::optional<Inlining> inlining = inlining_of(*owner_, unit_))
-    root(range, Entry::Body).inlining = inlining;
-  root(range, Entry::Body).can_be_preempted |= is_defined_once(*owner_, unit_) && can_be_preempted(*owner_);
+  own.shortcuts.keep_common(find_covers(accesses_, addresses_, unit_.options.footprints_by_line()));
+  note_callers(own);
+  if (const std::optional<Inlining> inlining = inlining_of(*owner_, unit_)) own.inlining = inlining;
+  own.can_be_preempted |= is_defined_once(*owner_, unit_) && can_be_preempted(*owner_);
   for (unsigned index = 0; guarded && index < guarded->getNumHandlers(); ++index) {
     const auto& handler = *cast<CompoundStmt>(guarded->getHandler(index)->getHandlerBlock());
     const Scope scope(*this, root(unit_.range_of(handler), Entry::Body).node);
     block(handler);
   }
+}
+
+void Walker::find_jumps_and_reps(const Stmt& body) {
+  for_each_node(&body, false, [&](const Stmt& node) {
+    if (const Effects effects = effects_.own(node); effects.begins_rep || effects.unknown)
+      may_begin_rep_at_.push_back(unit_.token_at(node.getBeginLoc()));
+    const unsigned from = isa<GotoStmt, SwitchStmt>(node) ? unit_.token_at(node.getBeginLoc()) : none;
+    if (const auto* jump = dyn_cast<GotoStmt>(&node))
+      jumps_.emplace_back(from, unit_.token_at(jump->getLabel()->getLocation()));
+    if (const auto* choice = dyn_cast<SwitchStmt>(&node))
+      for (const SwitchCase* label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase())
+        jumps_.emplace_back(from, unit_.token_at(label->getBeginLoc()));
+    const auto* assembly = dyn_cast<GCCAsmStmt>(&node);
+    has_computed_goto_ |= isa<IndirectGotoStmt>(node) || (assembly && assembly->isAsmGoto());
+  });
 }
 
 void Walker::omitted_function(const Omission& omission) {

@@ -66,6 +66,7 @@ class Walker {
 
   // walker.cpp: recording
   Root& root(TokenRange range, Entry entry);
+  void find_jumps_and_reps(const clang::Stmt& body);
   void member_initialisers(const clang::CXXConstructorDecl& constructor, Tally& unanchored);
   void note_callers(Root& root);
   /// `arm` is the child that runs when `test` has this outcome.
@@ -154,15 +155,19 @@ class Walker {
   // walk_calls.cpp
   void call(const clang::CallExpr& call);
   void construction(const clang::CXXConstructExpr& construction);
+  void read(const clang::Expr* argument);
+  void unseen_callee(const clang::Expr& call, const clang::FunctionDecl& callee,
+                     llvm::ArrayRef<const clang::Expr*> arguments);
+
+  // walk_models.cpp
   void modelled_call(const clang::CallExpr& call, const clang::FunctionDecl& callee, Model model);
   void math_call(const clang::CallExpr& call, const clang::FunctionDecl& callee, Op op);
   void complex_call(const clang::CallExpr& call, const clang::FunctionDecl& callee);
   void atomic_call(const clang::CallExpr& call, const clang::FunctionDecl& callee);
   void atomic_operation(clang::SourceLocation location, AtomicAction action, const clang::Expr* target,
                         clang::QualType type);
-  void read(const clang::Expr* argument);
-  void unseen_callee(const clang::Expr& call, const clang::FunctionDecl& callee,
-                     llvm::ArrayRef<const clang::Expr*> arguments);
+  void operator_object_call(clang::SourceLocation location, const clang::FunctionDecl& callee,
+                            llvm::ArrayRef<const clang::Expr*> operands);
 
   // walk_intrinsics.cpp
   /// False unless it is all that such a macro expanded to.
@@ -209,10 +214,6 @@ class Walker {
   TokenRange range_to_copy(const clang::Expr& operand);
   void add_gpu_probe(GpuProbe probe);
 
-  // walk_operator_objects.cpp
-  void operator_object_call(clang::SourceLocation location, const clang::FunctionDecl& callee,
-                            llvm::ArrayRef<const clang::Expr*> operands);
-
   const Unit& unit_;
   const Patterns& patterns_;
   EffectAnalysis& effects_;
@@ -244,6 +245,10 @@ class Walker {
 
 /// Clang's tree keeps no expression for a `vector_size` attribute, so this reads the unit's tokens.
 void keep_vector_sizes_constant(const Unit& unit, Plan& plan);
+
+/// The object of a member call comes first, as it does for an operator.
+llvm::SmallVector<const clang::Expr*> operands_of(const clang::CallExpr& call);
+clang::SourceLocation location_of_call(const clang::CallExpr& call);
 
 /// The operation of a built-in operator, or of the compound assignment that uses it.
 std::optional<Op> op_of(clang::BinaryOperatorKind kind);
