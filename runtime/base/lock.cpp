@@ -42,11 +42,11 @@ void leave_with_work() {
 
 Lock::Lock() : saved_errno_(errno) {
   ++runtime_depth;
-  if (open_locks++ == 0) mutex.lock();
+  hold();
 }
 
 Lock::~Lock() {
-  if (--open_locks == 0) mutex.unlock();
+  release();
   errno = saved_errno_;
   leave_runtime();
 }

@@ -12,11 +12,11 @@ __attribute__((visibility("hidden"))) const char __opcount_heap_hooks = 0;
 
 REQUEST(malloc, size, (size_t size), (size))
 REQUEST(valloc, size, (size_t size), (size))
-REQUEST(calloc, size* count, (size_t count, size_t size), (count, size))
+REQUEST(calloc, (size * count), (size_t count, size_t size), (count, size))
 REQUEST(aligned_alloc, size, (size_t alignment, size_t size), (alignment, size))
 REQUEST(memalign, size, (size_t alignment, size_t size), (alignment, size))
 REQUEST(realloc, size, (void* block, size_t size), (block, size))
-REQUEST(reallocarray, size* count, (void* block, size_t count, size_t size), (block, count, size))
+REQUEST(reallocarray, (size * count), (void* block, size_t count, size_t size), (block, count, size))
 
 int __real_posix_memalign(void** block, size_t alignment, size_t size);
 OPCOUNT_HOOK int __wrap_posix_memalign(void** block, size_t alignment, size_t size) {

@@ -74,11 +74,7 @@ Json uncounted(const Uncounted& gaps) {
 }
 
 Json modelled(const std::pair<Line, std::string>& routine, const ModelledWork& work) {
-  return at(routine.first, {{"name", routine.second},
-                            {"calls", work.calls},
-                            {"flops", work.flops},
-                            {"bytes_loaded", work.bytes_loaded},
-                            {"bytes_stored", work.bytes_stored}});
+  return at(routine.first, with_work({{"name", routine.second}, {"calls", work.calls}}, work));
 }
 
 Json statement(const Snapshot::Statement& piece, const Counts& counts) {

@@ -27,10 +27,7 @@ struct Run {
   bool has_ops_units = false, has_bytes_units = false;
 };
 
-Run& run() {
-  static Run& only = *new Run;
-  return only;
-}
+Run& run() { return immortal<Run>(); }
 
 class JsonWriter : public Logger {
  public:

@@ -39,10 +39,8 @@ void* zstd_library() {
 }
 
 struct Zstd {
-#define OPCOUNT_FIND(name)                                                                     \
-  decltype(&ZSTD_##name) name = reinterpret_cast<decltype(&ZSTD_##name)>(dlsym(zstd_library(), \
-                                                                               "ZSTD"          \
-                                                                               "_" #name))
+#define OPCOUNT_FIND(name) \
+  decltype(&ZSTD_##name) name = reinterpret_cast<decltype(name)>(dlsym(zstd_library(), "ZSTD_" #name))
   OPCOUNT_FIND(createCCtx_advanced);
   OPCOUNT_FIND(freeCCtx);
   OPCOUNT_FIND(CCtx_setParameter);

@@ -146,7 +146,7 @@ void Recording::end_frame(Timeline& timeline) {
 }
 
 std::uint64_t Recording::time_passed(Timeline& timeline) const {
-  const std::uint64_t now = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start_).count();
+  const std::uint64_t now = nanoseconds_now() - start_;
   return now - std::exchange(timeline.time, now);
 }
 

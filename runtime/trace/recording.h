@@ -2,7 +2,6 @@
 // All of this needs the process lock.
 #pragma once
 #include <array>
-#include <chrono>
 #include <map>
 #include <memory>
 #include <unordered_map>
@@ -70,7 +69,7 @@ class Recording {
 
   const Selection selection_;
   File file_;
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const std::uint64_t start_ = runtime::nanoseconds_now();
   std::map<const runtime::ScopeTree*, Timeline> timelines_;
   std::unordered_map<const void*, Known> frames_;
   std::size_t frames_before_sweep_ = 0;

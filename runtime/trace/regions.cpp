@@ -16,10 +16,7 @@ struct GpuMemory {
 };
 
 /// By where each ends.
-std::map<Address, GpuMemory>& gpu_memory() {
-  static auto& ranges = *new std::map<Address, GpuMemory>;
-  return ranges;
-}
+std::map<Address, GpuMemory>& gpu_memory() { return immortal<std::map<Address, GpuMemory>>(); }
 
 /// The addresses around one that lie on the same side of every range that it has met.
 struct Neighbourhood {
