@@ -8,6 +8,15 @@ double thrice(double x) { return 3 * x; }  // expect: uncounted=1
 #pragma omp end declare target
 #pragma acc routine seq
 double negated(double x) { return -x; }  // expect: uncounted=1
+double base = 2;
+#pragma omp declare target to(base)
+struct Scale {
+  double factor = base * 3;  // expect: uncounted=1
+  double offset = -1;        // expect: uncounted=0
+};
+double shifted(double x, double by = base + 1);  // expect: uncounted=1
+double shifted(double x, double by) { return x + by; }
+double scaled(double x) { return x * shifted(Scale().factor); }
 double halved(double x) { return x / 2; }  // expect: flops=8
 
 int main() {
@@ -16,7 +25,7 @@ int main() {
   {
     a[0] += 1;  // expect: flops=1
 #pragma omp target teams distribute parallel for  // expect: uncounted=1
-    for (int i = 0; i < 8; ++i) a[i] = [](double x) { return twice(x) + 1; }(a[i]);
+    for (int i = 0; i < 8; ++i) a[i] = [](double x) { return twice(x) + scaled(x); }(a[i]);
   }
 #pragma acc data copy(a)
   {

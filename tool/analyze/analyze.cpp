@@ -96,7 +96,7 @@ class CodeFinder : public DynamicRecursiveASTVisitor {
 
   void walk(const Decl& declaration, const Expr* value, bool is_constant) {
     if (value && !value->isInstantiationDependent() && !declaration.isTemplated() && unit_.source.is_cxx &&
-        seen_.insert(value).second)
+        !unit_.omission_at(unit_.range_of(*value).first) && seen_.insert(value).second)
       Walker(analysis_, nullptr, is_instantiated(declaration)).initialiser(*value, is_constant);
   }
 

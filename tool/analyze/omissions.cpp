@@ -139,6 +139,10 @@ class ForeignCode : public DynamicRecursiveASTVisitor {
       if (const auto* name = dyn_cast<DeclRefExpr>(&node)) offload(name->getDecl());
       if (const auto* member = dyn_cast<MemberExpr>(&node)) offload(member->getMemberDecl());
       if (const auto* lambda = dyn_cast<LambdaExpr>(&node)) offload(lambda->getCallOperator());
+      if (const auto* member = dyn_cast<CXXDefaultInitExpr>(&node))
+        omit_default(*member->getField(), *member->getExpr());
+      if (const auto* argument = dyn_cast<CXXDefaultArgExpr>(&node))
+        omit_default(*argument->getParam(), *argument->getExpr());
       if (const auto* construction = dyn_cast<CXXConstructExpr>(&node)) {
         offload(construction->getConstructor());
         offload(construction->getConstructor()->getParent()->getDestructor());
@@ -149,7 +153,7 @@ class ForeignCode : public DynamicRecursiveASTVisitor {
   void offload(const Decl* declaration) {
     const auto* function = dyn_cast_or_null<FunctionDecl>(declaration);
     if (!function || !function->getBody(function) || !seen_.insert(function).second) return;
-    omit(*function, ", which is also built for an offload device");
+    omit(*function, for_device);
     offload(function->getBody());
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
       for (const CXXCtorInitializer* initialiser : constructor->inits()) offload(initialiser->getInit());
@@ -157,10 +161,24 @@ class ForeignCode : public DynamicRecursiveASTVisitor {
 
   void omit(const FunctionDecl& function, const std::string& why) {
     if (!function.doesThisDeclarationHaveABody() || !unit_.is_instrumented(function)) return;
-    const TokenRange range = unit_.range_of(*function.getBody());
-    if (llvm::none_of(omissions_, [&](const Omission& each) { return each.range == range; }))
-      omissions_.push_back(omission_of(function, range, none, qualified_name(function) + why, unit_));
+    add(function, unit_.range_of(*function.getBody()), qualified_name(function) + why);
   }
+
+  /// A default argument, or a member's default initialiser. A mere constant has no probe.
+  void omit_default(const NamedDecl& declaration, const Expr& value) {
+    bool is_constant = value.isEvaluatable(unit_.context);
+    for_each_node(&value, false,
+                  [&](const Stmt& node) { is_constant &= !isa<CallExpr, ArraySubscriptExpr>(node); });
+    if (!is_constant)
+      add(declaration, unit_.range_of(value), "the default of " + qualified_name(declaration) + for_device);
+  }
+
+  void add(const NamedDecl& declaration, TokenRange range, std::string reason) {
+    if (range && llvm::none_of(omissions_, [&](const Omission& each) { return each.range == range; }))
+      omissions_.push_back(omission_of(declaration, range, none, std::move(reason), unit_));
+  }
+
+  static constexpr char for_device[] = ", which is also built for an offload device";
 
   const Unit& unit_;
   llvm::DenseSet<const FunctionDecl*> seen_;
