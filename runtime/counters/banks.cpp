@@ -70,6 +70,10 @@ void Banks::take_chunk(unsigned unit, std::size_t first, Steps& steps, Work& wor
     bank.seen[counter] += taken;
     steps[unit][counter] += taken;
     work.add(bank.unit->work_of(counter), taken);
+    for (const auto [callee, times] : bank.unit->callees_of(counter)) {
+      grown_at(steps[unit], callee) += taken * times;
+      work.add(bank.unit->work_of(callee), taken * times);
+    }
   }
 }
 

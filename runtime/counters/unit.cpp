@@ -1,5 +1,7 @@
 #include "counters/unit.h"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace opcount::runtime {
@@ -35,6 +37,7 @@ Table& Unit::parse_table() {
   kernels = std::vector<std::atomic<Kernel*>>(table_.kernels.size());
   if (code_) work_.resize(code_->__counters);
   for (const Table::Row& row : table_.rows) weigh(row);
+  for (const Table::Link& link : table_.links | std::views::reverse) follow(link);
   is_parsed_ = true;
   return table_;
 }
@@ -50,6 +53,16 @@ void Unit::add_row(const Table::Row& row) {
 }
 
 void Unit::weigh(const Table::Row& row) { grown_at(work_, row.counter).add(row.quantity, row.amount); }
+
+void Unit::follow(const Table::Link& link) {
+  std::vector<Callee> reached = grown_at(callees_, link.to);
+  reached.push_back({link.to, 1});
+  std::vector<Callee>& all = grown_at(callees_, link.from);
+  for (const auto [counter, times] : reached) {
+    const auto known = std::ranges::find(all, counter, &Callee::counter);
+    (known != all.end() ? *known : all.emplace_back(Callee{counter, 0})).times += times * link.times;
+  }
+}
 
 Unit& Units::add(const __opcount_unit* code) {
   Unit& unit = *all.emplace_back(std::make_unique<Unit>(code, all.size()));

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,11 @@ struct Kernel;
 /// Members need the lock unless they say otherwise.
 class Unit {
  public:
+  struct Callee {
+    unsigned counter;
+    std::uint64_t times;
+  };
+
   /// Without `code`, the table starts empty and grows by `add_row`: the wrapper types count there.
   Unit(const __opcount_unit* code, unsigned index);
 
@@ -72,6 +78,10 @@ class Unit {
     table();
     return grown_at(work_, counter);
   }
+  /// Once its table is parsed: the counters that have no probe, and step along with this one. Needs no lock.
+  std::span<const Callee> callees_of(unsigned counter) const {
+    return counter < callees_.size() ? callees_[counter] : std::span<const Callee>();
+  }
   void add_row(const Table::Row& row);
 
   std::vector<std::uint64_t> totals;  ///< By counter; empty while all are zero.
@@ -84,6 +94,7 @@ class Unit {
  private:
   Table& parse_table();
   void weigh(const Table::Row& row);
+  void follow(const Table::Link& link);
 
   const __opcount_unit* code_;
   unsigned index_;
@@ -91,6 +102,7 @@ class Unit {
   Table table_;
   std::atomic<bool> is_parsed_;
   std::vector<Work> work_;
+  std::vector<std::vector<Callee>> callees_;
 };
 
 /// The counters of a unit that flag one slot of `__opcount_dirty`.

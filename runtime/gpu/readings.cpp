@@ -27,10 +27,8 @@ bool is_zero(std::span<const std::uint64_t> words) {
   return std::ranges::all_of(words, [](std::uint64_t word) { return word == 0; });
 }
 
-/// Adds them to the calling thread's bank, with the entries of the functions that they stand for.
-void add_counters(__opcount_gpu_unit& unit, Counters steps) {
-  for (const __opcount_gpu_link* link = unit.__links; link->__times != 0; ++link)
-    steps[link->__to] += steps[link->__from] * link->__times;
+/// Adds them to the calling thread's bank.
+void add_counters(__opcount_gpu_unit& unit, const Counters& steps) {
   Entry entry;
   const Bank& bank = entry.thread().banks.of(unit_of(&unit.__unit));
   for (std::size_t counter = 0; counter < steps.size(); ++counter)
@@ -72,7 +70,7 @@ void add_note(const char* text) {
 
 /// The GPU keeps one footprint for all lines, so it goes to the line of the innermost kernel.
 void add_the_rest(Readings& readings) {
-  for (auto& [unit, reading] : readings.units) add_counters(*unit, std::move(reading.counters));
+  for (auto& [unit, reading] : readings.units) add_counters(*unit, reading.counters);
   if (readings.bytes_are_missing) add_note(missing_bytes);
   Entry entry;
   if (const Rep* rep = entry.thread().rep())
@@ -161,7 +159,7 @@ void add_readings(Readings readings) {
       std::ranges::any_of(readings.units, [](const auto& each) { return !is_zero(each.second.counters); });
   for (Launches& launches : kernels) {
     add_launches(launches, [&](std::uint64_t count) {
-      add_counters(*launches.unit, std::move(launches.own));
+      add_counters(*launches.unit, launches.own);
       if (kernels.size() == 1) {
         if (count > 1 && has_bytes) add_note(repeated_bytes);
         return add_the_rest(readings);

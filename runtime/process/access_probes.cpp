@@ -39,7 +39,7 @@ Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address
 [[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe, Address at,
                                                       Address size) {
   const Address key = code->__keys[probe];
-  if (Shadow::try_to_add(__opcount_shadow, key, probe % 4, {at, size, 0, 1})) return;
+  if (Shadow::try_to_add(__opcount_shadow, key, probe % 4, at, size)) return;
   const Address place = place_of(__builtin_return_address(0));
   if (runtime_depth > 0 || !own_tree->shadow.try_to_add_row(place, key, at, size))
     mark_range_slowly(*code, probe, at, size, place);

@@ -76,32 +76,38 @@ inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
                                    static_cast<unsigned>(std::countr_zero(offsets.begin | offsets.end))});
   const Granules granules(offsets, shift);
   std::array<PageView::Scratch, modes> scratch;
-  for (unsigned mode = 0; mode < modes; ++mode) views[mode] = views[mode].refined(shift, scratch[mode]);
+  std::array<const Word*, modes> next{};
+  for (unsigned mode = 0; mode < modes; ++mode) {
+    views[mode] = views[mode].refined(shift, scratch[mode]);
+    next[mode] = views[mode].words + views[mode].rank_of(granules.first_word());
+  }
   FootprintSize size;
-  const auto add = [&](Word read, Word written, Word atomic, Word wanted) {
-    size += {static_cast<unsigned>(std::popcount(read & wanted)),
-             static_cast<unsigned>(std::popcount(written & wanted)),
-             static_cast<unsigned>(std::popcount(atomic & wanted)),
-             static_cast<unsigned>(std::popcount((read | written | atomic) & wanted)),
-             lines_in((read | written | atomic) & wanted, shift)};
-  };
-  const auto& [read, written, atomic] = views;
-  if (read.is_dense() && written.is_dense() && atomic.empty()) {
-    granules.for_each_word(
-        [&](unsigned index, Word wanted) { add(read.words[index], written.words[index], 0, wanted); });
-  } else if (read.is_dense() && written.empty() && atomic.empty()) {
-    granules.for_each_word([&](unsigned index, Word wanted) { add(read.words[index], 0, 0, wanted); });
-  } else {
-    for_each_bit((read.stored | written.stored | atomic.stored) & granules.words(), [&](unsigned index) {
-      add(read.word(index), written.word(index), atomic.word(index), granules.in_word(index));
-    });
+  for (Word left = (views[0].stored | views[1].stored | views[2].stored) & granules.words(); left != 0;
+       left &= left - 1) {
+    const Word wanted = granules.in_word(std::countr_zero(left));
+    const auto take = [&](unsigned mode, std::uint64_t& count) {
+      if ((views[mode].stored & left & -left) == 0) return Word{0};
+      const Word word = *next[mode]++ & wanted;
+      count += std::popcount(word);
+      return word;
+    };
+    const Word touched = take(0, size.read) | take(1, size.written) | take(2, size.atomic);
+    size.touched += std::popcount(touched);
+    size.cache_lines += lines_in(touched, shift);
   }
   return {size.read << shift, size.written << shift, size.atomic << shift, size.touched << shift,
           size.cache_lines};
 }
 
 FootprintSize Region::size_within(Range limits) const {
+  if (limits != range()) return measure(limits);
+  if (!size_) size_ = measure(limits);
+  return *size_;
+}
+
+FootprintSize Region::measure(Range limits) const {
   const auto [covered, reached] = pages_of(limits);
+  if ((pages() & reached) == 0) return {};
   const auto& [read, written, atomic] = planes_;
   const Word full = read.full | written.full | atomic.full,
              partial = read.partial | written.partial | atomic.partial;
@@ -175,6 +181,7 @@ Region& Footprint::region_at(Address start, LineId line) {
     regions_.emplace_back(start, line);
     slot = regions_.size();
   }
+  regions_[slot - 1].size_.reset();
   return regions_[slot - 1];
 }
 

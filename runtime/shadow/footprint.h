@@ -1,6 +1,7 @@
 // A set of bytes for each way of touching them. It is a hash table of regions of 64 pages, in which a full
 // page is one bit. So its cost goes with the pages that are touched in part, not with the bytes.
 #pragma once
+#include <optional>
 #include <span>
 
 #include "shadow/page.h"
@@ -59,6 +60,7 @@ class Region {
   /// The pages that `limits` cover, and those that they reach.
   std::pair<Word, Word> pages_of(Range limits) const;
   Range offsets_in(unsigned page, Range limits) const;
+  FootprintSize measure(Range limits) const;
   FootprintSize size_in_page(unsigned page, Range offsets) const;
   void add(Plane& plane, Range bytes, Arena& arena) const;
   void add(Plane& plane, const Plane& from, Range limits, Arena& arena) const;
@@ -66,6 +68,7 @@ class Region {
   Address start_;
   LineId line_;
   std::array<Plane, modes> planes_;
+  mutable std::optional<FootprintSize> size_;  ///< A rep often has just the bytes of its launch.
 };
 
 /// Bytes of different lines are kept apart.
@@ -82,6 +85,7 @@ class Footprint {
   std::span<const Region> regions() const { return regions_; }
 
  private:
+  /// To be changed.
   Region& region_at(Address start, LineId line);
   std::uint32_t& slot_of(Address start, LineId line);
 

@@ -75,7 +75,6 @@ struct PageView {
   unsigned shift = largest_shift;  ///< A granule has `1 << shift` bytes.
 
   bool empty() const { return stored == 0; }
-  bool is_dense() const { return stored == bits_between(0, 64 >> shift); }
 
   // These may keep their result's words in `scratch`.
   /// With granules no larger than `finer` says.
@@ -90,7 +89,6 @@ struct PageView {
 
   /// Of a word that is stored, its position.
   unsigned rank_of(unsigned index) const { return std::popcount(stored & ((Word{1} << index) - 1)); }
-  Word word(unsigned index) const { return stored >> index & 1 ? words[rank_of(index)] : 0; }
 
  private:
   PageView split(unsigned finer, Scratch& scratch) const;

@@ -157,6 +157,13 @@ void Shadow::add_each(const Plane& plane, StridedInterval elements) {
   if (stride <= size) return add(plane, Range{at, at + stride * (count - 1) + size});
   const unsigned shift = plane.shift;
   const Address span = granules << shift;
+  if (stride >= span / 2 && plane.key != 0) {
+    __opcount_slot* const slots = slots_;
+    for (const Address key = plane.key; count != 0; --count, at += stride)
+      if (!try_to_add(slots, key, shift, at, size)) [[unlikely]]
+        add(plane, Range{at, at + size});
+    return;
+  }
   const bool are_rows = (at | size | stride) % (1U << shift) == 0 && size >> shift <= 64;
   while (count != 0) {
     const Address offset = at & (span - 1);

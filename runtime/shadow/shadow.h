@@ -30,6 +30,7 @@ class Shadow {
   bool try_to_add_row(Address place, Address key, Address at, Address size) {
     return rows_[place % places].extend(key, at, size);
   }
+  static bool try_to_add(__opcount_slot* slots, Address key, unsigned shift, Address at, Address size);
   static bool try_to_add(__opcount_slot* slots, Address key, unsigned shift, StridedInterval elements);
 
   /// Before a scope begins inside the current one, whose marks may stay in their slots.
@@ -115,6 +116,17 @@ inline void Shadow::set_rows(Word* words, Address first, Address width, Address 
   for (; count > 1 && step <= 32; count /= 2, last -= step, step *= 2) pattern |= pattern << step;
   for (; first < last; first += step) set_bits(words, first, pattern);
   set_bits(words, last, pattern);
+}
+
+[[gnu::no_sanitize_thread]] inline bool Shadow::try_to_add(__opcount_slot* slots, Address key, unsigned shift,
+                                                           Address at, Address size) {
+  const Address granule = std::rotr(at, static_cast<int>(shift)) + key,
+                width = std::rotr(size, static_cast<int>(shift));
+  const __opcount_slot& slot = slot_of(slots + offset_of_bits, granule);
+  const Address first = granule - slot.__first;
+  if (width - 1 >= 64 || first > granules - width) return false;
+  set_bits(reinterpret_cast<Word*>(slot.__marks), first, all_bits >> (64 - width));
+  return true;
 }
 
 [[gnu::no_sanitize_thread]] inline bool Shadow::try_to_add(__opcount_slot* slots, Address key, unsigned shift,

@@ -24,6 +24,7 @@ OPCOUNT_AS_ARRAY(Table::File, path, spelling, digest)
 OPCOUNT_AS_ARRAY(Table::Place, file, line, function)
 OPCOUNT_AS_ARRAY(Table::Named, name, place)
 OPCOUNT_AS_ARRAY(Table::Row, counter, place, quantity, amount)
+OPCOUNT_AS_ARRAY(Table::Link, from, to, times)
 OPCOUNT_AS_ARRAY(Table::Gap, counter, place, reason, unless_symbol, header, if_branch, unless_branch, note)
 OPCOUNT_AS_ARRAY(Table::Loop, place, role, entries, trips, iterations, team_runs, resweeps)
 OPCOUNT_AS_ARRAY(Table::Kernel, name, place, shared, first_counter, end_counter, launches, callee_counters)
@@ -37,7 +38,7 @@ OPCOUNT_AS_ARRAY(Table::Statement, text, depth, entries, rows)
 OPCOUNT_AS_ARRAY(Table::Expansion, file, line, statements)
 OPCOUNT_AS_ARRAY(Table::Advice, file, line, kind, text, counters, needed, operations, bytes)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, files, places, functions, arrays, rows, gaps, loops,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, files, places, functions, arrays, rows, links, gaps, loops,
                                                 kernels, sites, models, expansions, advice, tree_nodes,
                                                 strides, accessor_calls, block_names)
 

@@ -66,6 +66,10 @@ struct Table {
     Quantity quantity{};
     std::uint64_t amount = 0;
   };
+  /// Each step of `from` is also `times` steps of `to`, the entry of a callee that has no probe.
+  struct Link {
+    unsigned from = 0, to = 0, times = 0;
+  };
   /// Work that was not counted. With no counter, it is listed for having been compiled.
   struct Gap {
     unsigned counter = none, place = 0;
@@ -157,6 +161,7 @@ struct Table {
   std::vector<Place> places;
   std::vector<Named> functions, arrays;
   std::vector<Row> rows;
+  std::vector<Link> links;  ///< Those to a counter come before those from it.
   std::vector<Gap> gaps;
   std::vector<Loop> loops;
   std::vector<Kernel> kernels;

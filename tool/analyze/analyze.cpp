@@ -1,7 +1,7 @@
 #include "analyze/analyze.h"
 
 #include "analyze/advice/advice.h"
-#include "analyze/count/gpu_calls.h"
+#include "analyze/count/counted_callees.h"
 #include "analyze/count/walker.h"
 #include "analyze/effects/cuda_library.h"
 #include "analyze/omissions.h"
@@ -185,9 +185,9 @@ Plan analyze(const ParsedUnit& parsed, const Options& options) {
   for (const Omission& omission : unit.omissions) list(omission, analysis);
   for (auto& [body, root] : plan.roots) drop_shortcuts_of_mixed_accesses(root.node, root.shortcuts);
   keep_vector_sizes_constant(unit, plan);
-  find_entries_counted_by_callers(unit, plan);
   plan.advice = finder.adviser.advice();
   finder.outliner.write(plan);
+  find_entries_counted_by_callers(unit, plan);
   return plan;
 }
 

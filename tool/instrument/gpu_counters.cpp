@@ -25,12 +25,6 @@ std::string GpuCounters::add(const ProbeArgument& counter, const std::string& am
   return amount == "1" ? call(Probe::Hit, {counter}) : call(Probe::Add, {counter, amount});
 }
 
-std::string GpuCounters::step(const Node& node, const Root& root, unsigned counter) {
-  if (&node != &root.node || !root.is_counted_by_callers) return add(counter);
-  entered_bodies_[counter] = node.range;
-  return "(void)0";
-}
-
 void GpuCounters::open_loop(const Node& loop) {
   // A jump may not pass a declaration.
   const bool can_declare = loop.loop->guarded && !loop.entered;
@@ -65,39 +59,5 @@ std::string GpuCounters::open_statement(const Node& statement) {
 }
 
 void GpuCounters::close_statement(const Node& statement) { open_exits_ -= is_exit(statement); }
-
-bool GpuCounters::is_counted_by_callers(TokenRange body) const {
-  const auto found = plan_.roots.find(body);
-  return found != plan_.roots.end() && found->second.is_counted_by_callers;
-}
-
-bool GpuCounters::stands_for_callee(const Node& node) const {
-  return !node.visits.empty() && llvm::any_of(node.visits.front().gpu_calls, [&](const auto& each) {
-    return is_counted_by_callers(each.first);
-  });
-}
-
-void GpuCounters::link_callees(const Node& node, std::span<const unsigned> flow) {
-  if (node.visits.empty()) return;
-  for (const auto& [body, calls] : node.visits.front().gpu_calls)
-    for (const unsigned counter : flow) callers_.emplace(body, Caller{counter, calls});
-}
-
-void GpuCounters::add_links(unsigned counter, std::set<unsigned>& done,
-                            std::vector<CounterLink>& links) const {
-  const auto body = entered_bodies_.find(counter);
-  if (body == entered_bodies_.end() || !done.insert(counter).second) return;
-  for (const auto& [range, caller] : llvm::make_range(callers_.equal_range(body->second))) {
-    add_links(caller.counter, done, links);
-    links.push_back({caller.counter, counter, caller.calls});
-  }
-}
-
-std::vector<CounterLink> GpuCounters::links() const {
-  std::vector<CounterLink> links;
-  std::set<unsigned> done;
-  for (const auto& [counter, body] : entered_bodies_) add_links(counter, done, links);
-  return links;
-}
 
 }  // namespace opcount

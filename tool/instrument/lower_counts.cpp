@@ -5,7 +5,8 @@ namespace opcount {
 
 std::vector<std::string> Lowering::count(const Node& node, const Flow& flow) {
   const auto entered = table_.metadata().enter(node, flow);
-  std::vector<std::string> probes = gpu_probes(node, flow);
+  links_.add_calls(node, flow);
+  std::vector<std::string> probes = gpu_probes(node);
   const Tally common = common_tally(node.visits);
   table_.add(common, flow);
 

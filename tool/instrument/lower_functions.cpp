@@ -50,6 +50,11 @@ Probes Lowering::run() && {
   // A closed kernel names the counters of its callees, so those come first.
   std::set<TokenRange> watched;
   for (const auto& [range, each] : plan_.roots) find_watched(each.node, watched);
+  std::set<TokenRange> linked;
+  for (const auto& [range, each] : plan_.roots)
+    if (each.is_counted_by_callers && (gpu_ || (may_force_inlining_ && !watched.contains(range))))
+      linked.insert(range);
+  links_ = CallerLinks(std::move(linked));
   for (const auto& [range, each] : plan_.roots) {
     if (!watched.contains(range)) continue;
     Watched& callee = watched_[range];
@@ -61,7 +66,7 @@ Probes Lowering::run() && {
   for (const auto& [range, each] : plan_.roots)
     if (!watched.contains(range)) root(each);
   remaining_branches();
-  if (gpu_) table_.links = gpu_->links();
+  table_.set_links(links_.in_order());
   probes_.edits.insert(probes_.edits.end(), plan_.wrapper_edits.begin(), plan_.wrapper_edits.end());
   probes_.insertions.insert(probes_.insertions.end(), plan_.insertions.begin(), plan_.insertions.end());
   for (const TokenRange each : plan_.setjmp_calls) wrap(each, call_around(Probe::Setjmp, {each.first}));
@@ -86,10 +91,11 @@ void Lowering::root(const Root& root) {
 
 void Lowering::force_inlining(const Root& root) {
   constexpr unsigned most_tokens = 120;
-  const bool must_be_own = watched_.contains(root.node.range);
-  table_.trusts_exports |= must_be_own && root.can_be_preempted;
+  const bool is_watched = watched_.contains(root.node.range);
+  table_.trusts_exports |= is_watched && root.can_be_preempted;
   if (!root.inlining || !may_force_inlining_) return;
   const auto [token, last_specifier, is_lambda, is_inline] = *root.inlining;
+  const bool must_be_own = is_watched || (is_inline && links_.counts(root.node.range));
   const bool is_small = is_inline && function_.has_sites && root.node.is_short_body.value_or(false) &&
                         root.node.range.last - root.node.range.first <= most_tokens;
   if (!must_be_own && !is_small) return;

@@ -10,8 +10,7 @@ std::string Lowering::text_of(const CopiedExpression& expression) const {
   return text;
 }
 
-std::vector<std::string> Lowering::gpu_probes(const Node& node, const Flow& flow) {
-  if (gpu_) gpu_->link_callees(node, flow);
+std::vector<std::string> Lowering::gpu_probes(const Node& node) {
   std::vector<std::string> probes;
   for (const GpuProbe& probe : node.gpu_probes) {
     const std::string amount = text_of(probe.amount);

@@ -53,7 +53,7 @@ bool Lowering::has_hits(const Node& node) const {
 
 bool Lowering::has_own_counts(const Node& node) const {
   return has_hits(node) || node.loop || node.kind == Kind::Continue || node.counts() ||
-         (gpu_ && gpu_->stands_for_callee(node)) ||
+         links_.stands_for_callee(node) ||
          (node.hit_line && counting_macros_.contains(source_.tokens[node.range.first].invocation()));
 }
 
@@ -76,7 +76,7 @@ void Lowering::test_arms(const Node& node) {
 }
 
 std::string Lowering::step_of(const Node& node, unsigned counter) {
-  if (gpu_) return gpu_->step(node, *function_.root, counter);
+  if (gpu_) return gpu_->add(counter);
   if (function_.short_body && function_.short_body->has_room_for(1))
     return function_.short_body->take(counter);
   return call(node.starts_thread ? Probe::Enter : Probe::Hit, {counter});
@@ -118,13 +118,15 @@ Lowering::Flow Lowering::body(const Node& node, unsigned* counter, const std::st
     *std::exchange(counter, nullptr) = new_counter(node, probes);
   const unsigned kernel = block_is_kernel ? open_kernel(node, probes) : none;
   const bool counts_branches = node.is_short_body.value_or(false) && options_.sweeps && !function_.short_body;
+  const bool is_linked = &node == &function_.root->node && links_.counts(node.range);
   if (arm.counter != none)
     flow = {arm.counter};
   else if (counter || (has_braces && has_own_counts(node)))
-    flow = {counts_branches ? table_.add_counter() : new_counter(node, probes)};
+    flow = {counts_branches || is_linked ? table_.add_counter() : new_counter(node, probes)};
   if (counter) *counter = flow.front();
+  if (is_linked) links_.add_entry(node.range, flow.front());
   if (counts_branches) function_.short_body.emplace();
-  const unsigned own = flow.empty() ? none : flow.front();
+  const unsigned own = flow.empty() || is_linked ? none : flow.front();
   std::string later_probes;
   if (has_braces) parts(node, flow, later_probes);
   flow = has_braces ? block(node, flow) : statement(node, flow);

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "instrument/caller_links.h"
 #include "instrument/gpu_counters.h"
 #include "instrument/launches.h"
 #include "instrument/offers.h"
@@ -41,7 +42,7 @@ class Lowering {
         offers_(input.offers),
         inside_launches_(input.inside_launches),
         table_(table) {
-    if (options_.pass == Options::Pass::DeviceSide) gpu_.emplace(plan_, source_);
+    if (options_.pass == Options::Pass::DeviceSide) gpu_.emplace(source_);
   }
 
   Probes run() &&;
@@ -162,7 +163,7 @@ class Lowering {
 
   // lower_gpu.cpp
   /// Returns the probes that must run with the node, as `count` does.
-  std::vector<std::string> gpu_probes(const Node& node, const Flow& flow);
+  std::vector<std::string> gpu_probes(const Node& node);
   std::string text_of(const CopiedExpression& expression) const;
 
   // lower_outline.cpp
@@ -196,6 +197,7 @@ class Lowering {
       counting_macros_;  ///< The invocations whose statements show their hits.
   bool may_force_inlining_ = false;
   std::map<TokenRange, Watched> watched_;  ///< By their bodies.
+  CallerLinks links_;
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
 

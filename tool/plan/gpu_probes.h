@@ -41,9 +41,4 @@ struct GpuProbe {
   auto operator<=>(const GpuProbe&) const = default;
 };
 
-/// Each step of the counter `from` is also `times` steps of `to`, which has no probe.
-struct CounterLink {
-  unsigned from, to, times;
-};
-
 }  // namespace opcount

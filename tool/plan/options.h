@@ -32,6 +32,11 @@ struct Options {
     return sweeps && (level == Level::Bytes || level == Level::Memory) && wrap == Wrap::Needed;
   }
 
+  bool counts_callees_by_callers() const {
+    return pass == Pass::DeviceSide ||
+           (pass == Pass::Plain && sweeps && counts() && !traces() && wrap == Wrap::Needed);
+  }
+
   bool counts_libraries() const { return libraries && counts() && pass != Pass::DeviceSide; }
   /// None unless only `--libraries` asks for this system header.
   LibraryHeader library_header(const std::vector<std::string>& paths) const;

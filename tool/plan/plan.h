@@ -88,12 +88,15 @@ struct TypeKey {
 };
 
 struct Visit {
+  using Callees = std::map<TokenRange, unsigned>;
+
   Tally tally;
   std::map<AccessKey, Access> accesses;
   std::map<Feature, std::vector<TypeKey>> features;  ///< A pack has a key for each element.
   /// By the block of a statement expression inside: what counts here, but runs only after that block.
   std::map<TokenRange, Tally> pending;
-  std::map<TokenRange, unsigned> gpu_calls;  ///< On a GPU, how often it enters each body.
+  Callees callees;  ///< How often it enters each body.
+  bool may_be_cut_short = false;  ///< By an exception, an exit or a longjmp.
 };
 
 /// The block of GNU's `({ ... })`, if a jump may leave it.
@@ -265,7 +268,7 @@ struct Root {
   bool knows_callers = true;  ///< Of a function that runs a loop, in every instantiation:
   std::set<std::pair<TokenRange, TokenRange>> calls;  ///< the caller's body and the call.
   std::optional<Inlining> inlining;
-  bool is_counted_by_callers = false;  ///< On a GPU: see gpu_calls.h.
+  bool is_counted_by_callers = false;  ///< See counted_callees.h.
   bool can_be_preempted = false;  ///< It is taken for the only copy, which in a shared library it may not be.
 };
 

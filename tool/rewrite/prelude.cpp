@@ -88,15 +88,12 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
     std::string modes;
     for (const Table::Site& site : table.table().sites)
       modes += std::to_string(static_cast<unsigned>(site.mode));
-    std::string links;
-    for (const auto& [from, to, times] : table.links)
-      links += "{" + std::to_string(from) + ", " + std::to_string(to) + ", " + std::to_string(times) + "}, ";
     return "/* Written by count-instrument: what this unit's counters on the GPU stand for. */\n"
            "#ifndef __OPCOUNT_GPU_COUNTERS\n#pragma GCC system_header\n#define __OPCOUNT_GPU_COUNTERS " +
            std::to_string(table.counters()) + "\n#define __OPCOUNT_GPU_KERNELS " +
            std::to_string(table.table().kernels.size()) + "\n#define __OPCOUNT_GPU_BRANCHES " +
            std::to_string(table.branches().size()) + "\n#define __OPCOUNT_GPU_MODES " +
-           string_literal(modes) + "\n#define __OPCOUNT_GPU_LINKS " + links + "\n" +
+           string_literal(modes) + "\n" +
            string_list("__opcount_gpu_table", pieces) +
            string_list("__opcount_gpu_notices", notices_of(source, plan, options)) +
            "#include <opcount/cuda/device.h>\n#endif\n";

@@ -31,6 +31,7 @@ class TableBuilder {
   unsigned add_kernel(const std::string& name, Where where, bool shared);
   unsigned add_loop(Where where, LoopRole role);
   void add_model(Table::Model model) { table_.models.push_back(std::move(model)); }
+  void set_links(std::vector<Table::Link> links) { table_.links = std::move(links); }
   unsigned add_tree_node(Where where, bool is_loop, bool is_leaf);
   /// Returns the position of the first.
   unsigned add_block_names(const std::vector<std::string>& names);
@@ -49,7 +50,6 @@ class TableBuilder {
   LibraryProbes libraries;
   unsigned runs = 0;  ///< How many each thread has.
   bool trusts_exports = false;
-  std::vector<CounterLink> links;  ///< Only on a GPU.
 
  private:
   const Source& source_;

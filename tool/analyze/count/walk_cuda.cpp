@@ -1,4 +1,3 @@
-#include "analyze/count/gpu_calls.h"
 #include "analyze/count/walker.h"
 #include "analyze/effects/cuda_library.h"
 #include "analyze/effects/operator_objects.h"
@@ -55,11 +54,6 @@ struct Fragment {
 constexpr unsigned lanes = __opcount_cuda_warp_size;
 
 }  // namespace
-
-void Walker::note_gpu_call(const CallExpr& call) {
-  if (unit_.options.pass != Options::Pass::DeviceSide) return;
-  if (const TokenRange body = body_entered_by(call, unit_)) ++scope_->visit.gpu_calls[body];
-}
 
 void Walker::cuda_conversion(SourceLocation location, const Expr& operand, QualType to, unsigned operands) {
   const auto source = converted_shape(operand.getType(), unit_.context),

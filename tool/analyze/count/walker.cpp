@@ -52,6 +52,8 @@ Walker::Scope::~Scope() {
   }
   node.leaves |= jumps.leaves || jumps.breaks || jumps.continues;
   node.entered |= jumps.has_label || jumps.has_case;
+  if (outer_ && (node.entry == Entry::Operand || node.entry == Entry::StatementExpression))
+    outer_->visit.may_be_cut_short |= jumps.leaves || jumps.breaks || jumps.continues;
   node.visits.push_back(std::move(visit));
   walker_.scope_ = outer_;
   walker_.muted_ = was_muted_;
@@ -296,7 +298,8 @@ void Walker::gap(SourceLocation location, Gap gap) {
 
 void Walker::note_effects(const Effects& effects) {
   // A GPU has neither exceptions nor longjmp.
-  scope_->jumps.leaves |= effects.leaves && unit_.options.pass != Options::Pass::DeviceSide;
+  if (effects.leaves && unit_.options.pass != Options::Pass::DeviceSide)
+    scope_->jumps.leaves = scope_->visit.may_be_cut_short = true;
   scope_->node.may_allocate |=
       effects.allocates && unit_.options.footprints() && !(owner_ && unit_.is_library(*owner_));
 }

@@ -200,7 +200,6 @@ class Walker {
                           llvm::ArrayRef<const clang::Expr*> operands);
   void cuda_tile(const clang::CallExpr& call, const clang::FunctionDecl& callee);
   void cuda_copy(const clang::CallExpr& call, const clang::FunctionDecl& callee);
-  void note_gpu_call(const clang::CallExpr& call);
 
   // walk_ptx.cpp
   struct AssemblyOperand {

@@ -28,7 +28,6 @@ static void __opcount_gpu_locate(void** __bank, __opcount_run** __runs) {
   *__runs = nullptr;
 }
 
-static const __opcount_gpu_link __opcount_gpu_links[] = {__OPCOUNT_GPU_LINKS{0, 0, 0}};
 static __opcount_gpu_unit __opcount_gpu_self;
 __attribute__((__constructor__(101))) static void __opcount_gpu_start() {
   __opcount_gpu_unit& __self = __opcount_gpu_self;
@@ -42,7 +41,6 @@ __attribute__((__constructor__(101))) static void __opcount_gpu_start() {
   __self.__branches = __OPCOUNT_GPU_BRANCHES;
   __self.__words = __opcount_gpu_words;
   __self.__stripes = __opcount_gpu_stripes;
-  __self.__links = __opcount_gpu_links;
   __self.__take_sums = (const void*)__opcount_gpu_take_sums;
   __self.__take_flags = (const void*)__opcount_gpu_take_flags;
   __self.__bank = &__opcount_gpu_bank;

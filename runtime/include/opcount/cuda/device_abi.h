@@ -52,15 +52,9 @@ struct __opcount_gpu_footprint {
   __opcount_u64 __cache[__opcount_gpu_cache_size]; /* Direct-mapped: a key, then its slot. */
 };
 
-/* Each step of the first counter is also some steps of the second, which has no probe. */
-struct __opcount_gpu_link {
-  unsigned __from, __to, __times;
-};
-
 struct __opcount_gpu_unit {
   struct __opcount_unit __unit;
   unsigned __kernels, __branches, __words, __stripes;
-  const struct __opcount_gpu_link* __links; /* Up to one with no `__times`. */
   /* The host's names for variables and kernels on the device. */
   const void* __bank;
   const void* __footprint; /* A pointer to a struct __opcount_gpu_footprint. */

@@ -1,6 +1,8 @@
-#include "analyze/count/gpu_calls.h"
+#include "analyze/count/counted_callees.h"
 
 #include "analyze/effects/cuda_library.h"
+#include "clang/Basic/CharInfo.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace opcount {
@@ -14,11 +16,35 @@ TokenRange body_range_of(const FunctionDecl& function, const Unit& unit) {
                                                               : TokenRange{};
 }
 
+bool is_for_gpu(const Unit& unit) { return unit.options.pass == Options::Pass::DeviceSide; }
+
+/// The user's compiler may take an `#if` branch that Clang skipped, and call a function there.
+llvm::StringSet<> words_in_skipped_code(const Source& source) {
+  const auto is_in_word = [](char c) { return isAsciiIdentifierContinue(c); };
+  llvm::StringSet<> words;
+  for (const SourceFile& file : source.files) {
+    if (!file.instrumented) continue;
+    for (const SkippedCode& code : file.skipped) {
+      StringRef rest = StringRef(file.text).slice(code.begin, code.end);
+      while (!(rest = rest.drop_until(is_in_word)).empty()) {
+        words.insert(rest.take_while(is_in_word));
+        rest = rest.drop_while(is_in_word);
+      }
+    }
+  }
+  return words;
+}
+
+/// Whether other units can call the copy of it that this one compiles.
+bool is_exported(const FunctionDecl& function, const Unit& unit) {
+  if (!is_for_gpu(unit)) return unit.context.DeclMustBeEmitted(&function);
+  return function.isExternallyVisible() && unit.context.getLangOpts().GPURelocatableDeviceCode &&
+         !function.hasAttr<AlwaysInlineAttr>();
+}
+
 /// Whether code can enter it that does not name it in this unit.
 bool has_hidden_callers(const FunctionDecl& function, const Unit& unit) {
-  if (function.isExternallyVisible() && unit.context.getLangOpts().GPURelocatableDeviceCode &&
-      !function.hasAttr<AlwaysInlineAttr>())
-    return true;
+  if (is_exported(function, unit)) return true;
   if (is_gpu_kernel(function) || isa<CXXConstructorDecl, CXXDestructorDecl>(function) ||
       function.getDeclName().isAnyOperatorNewOrDelete())
     return true;
@@ -33,16 +59,17 @@ bool has_hidden_callers(const FunctionDecl& function, const Unit& unit) {
          (method->getParent()->isLambda() && llvm::any_of(method->getParent()->decls(), is_used_conversion));
 }
 
-/// Every place where code that a GPU may run names a function, by the function's body.
+/// Every place where the code of this pass names a function, by the function's body.
 class Mentions : public DynamicRecursiveASTVisitor {
  public:
   explicit Mentions(const Unit& unit) : unit_(unit) {
+    if (!is_for_gpu(unit)) skipped_words_ = words_in_skipped_code(unit.source);
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
     ShouldWalkTypesOfTypeLocs = false;
   }
 
-  std::map<TokenRange, std::set<std::pair<const FunctionDecl*, const Expr*>>> of_body;
+  std::map<TokenRange, std::set<std::pair<const FunctionDecl*, const void*>>> of_body;
   std::set<TokenRange> with_hidden_callers;
 
  private:
@@ -50,22 +77,28 @@ class Mentions : public DynamicRecursiveASTVisitor {
     const auto* function = dyn_cast_or_null<FunctionDecl>(declaration);
     if (function && function->isDependentContext()) return true;
     if (const TokenRange body = function ? body_range_of(*function, unit_) : TokenRange{};
-        body && has_hidden_callers(*function, unit_))
+        body && (has_hidden_callers(*function, unit_) || skipped_words_.contains(plain_name(*function))))
       with_hidden_callers.insert(body);
     const llvm::SaveAndRestore owner(owner_, function ? function : owner_);
     return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
 
-  bool add(const Decl& named, const Expr& mention) {
+  bool add(const Decl& named, const void* mention) {
     const auto* function = dyn_cast<FunctionDecl>(&named);
     const TokenRange body = function ? body_range_of(*function, unit_) : TokenRange{};
-    if (body && (!owner_ || may_run_on_gpu(*owner_))) of_body[body].emplace(owner_, &mention);
+    if (body && (!is_for_gpu(unit_) || !owner_ || may_run_on_gpu(*owner_)))
+      of_body[body].emplace(owner_, mention);
     return true;
   }
-  bool VisitDeclRefExpr(DeclRefExpr* name) override { return add(*name->getDecl(), *name); }
-  bool VisitMemberExpr(MemberExpr* member) override { return add(*member->getMemberDecl(), *member); }
+  bool VisitDeclRefExpr(DeclRefExpr* name) override { return add(*name->getDecl(), name); }
+  bool VisitMemberExpr(MemberExpr* member) override { return add(*member->getMemberDecl(), member); }
+  bool VisitVarDecl(VarDecl* variable) override {
+    const auto* cleanup = variable->getAttr<CleanupAttr>();
+    return !cleanup || add(*cleanup->getFunctionDecl(), variable);
+  }
 
   const Unit& unit_;
+  llvm::StringSet<> skipped_words_;
   const FunctionDecl* owner_ = nullptr;
 };
 
@@ -73,19 +106,38 @@ class Mentions : public DynamicRecursiveASTVisitor {
 void add_calls(const Node& node, std::map<TokenRange, std::size_t>& calls, std::set<TokenRange>& unsure) {
   const bool has_counter = node.jumping_blocks.empty() && (node.entry != Node::Entry::Operand || node.anchor);
   for (const Visit& visit : node.visits) {
-    for (const auto& [callee, count] : visit.gpu_calls) {
+    for (const auto& [callee, count] : visit.callees) {
       calls[callee] += count;
       const auto is_alike = [&](const Visit& other) {
-        const auto found = other.gpu_calls.find(callee);
-        return found != other.gpu_calls.end() && found->second == count;
+        const auto found = other.callees.find(callee);
+        return found != other.callees.end() && found->second == count;
       };
       // Comparing each with the first, and the first with all, covers every pair.
-      if (!has_counter || !is_alike(node.visits.front()) ||
+      if (!has_counter || visit.may_be_cut_short || !is_alike(node.visits.front()) ||
           (&visit == &node.visits.front() && !llvm::all_of(node.visits, is_alike)))
         unsure.insert(callee);
     }
   }
   for (const auto& [key, child] : node.children) add_calls(*child, calls, unsure);
+}
+
+/// Takes the tokens of some code from `room`, and those of all that it calls. False once there is none left.
+bool fits(const Node& code, const Plan& plan, int& room) {
+  for (const auto& [body, calls] : code.visits.empty() ? Visit::Callees() : code.visits.front().callees) {
+    const auto callee = plan.roots.find(body);
+    room -= static_cast<int>(calls * (body.last - body.first));
+    if (room < 0 || callee == plan.roots.end() || !fits(callee->second.node, plan, room)) return false;
+  }
+  return llvm::all_of(code.children, [&](const auto& child) { return fits(*child.second, plan, room); });
+}
+
+/// On a CPU the linker may pick another unit's copy of a function, so this unit's must be inlined.
+bool suits_inlining(const Root& root, const Plan& plan) {
+  constexpr int most_tokens = 200;
+  const TokenRange body = root.node.range;
+  int room = most_tokens - static_cast<int>(body.last - body.first);
+  return root.inlining && root.node.is_short_body.value_or(false) && !plan.tree_nodes.contains(body.first) &&
+         room >= 0 && fits(root.node, plan, room);
 }
 
 }  // namespace
@@ -98,7 +150,7 @@ TokenRange body_entered_by(const CallExpr& call, const Unit& unit) {
 }
 
 void find_entries_counted_by_callers(const Unit& unit, Plan& plan) {
-  if (unit.options.pass != Options::Pass::DeviceSide) return;
+  if (!unit.options.counts_callees_by_callers() || (!is_for_gpu(unit) && !unit.omissions.empty())) return;
   Mentions mentions(unit);
   mentions.TraverseAST(unit.context);
   std::map<TokenRange, std::size_t> calls;
@@ -107,7 +159,8 @@ void find_entries_counted_by_callers(const Unit& unit, Plan& plan) {
   for (auto& [range, root] : plan.roots)
     root.is_counted_by_callers = root.node.entry == Node::Entry::Body && root.node.kernel.empty() &&
                                  !unsure.contains(range) && calls[range] != 0 &&
-                                 calls[range] == mentions.of_body[range].size();
+                                 calls[range] == mentions.of_body[range].size() &&
+ (is_for_gpu(unit) || suits_inlining(root, plan));
 }
 
 }  // namespace opcount
