@@ -6,7 +6,7 @@
 
 #include "base/destination.h"
 
-const char __opcount_runtime_of_abi_version_3 = 0;
+const char __opcount_runtime_of_abi_version_4 = 0;
 
 // A unit of version 1 must link and load to be refused. It is, before it uses any of these.
 extern "C" {

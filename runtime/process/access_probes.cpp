@@ -14,13 +14,9 @@ void change_shadow(Change change) {
   change(own_tree->shadow);
 }
 
-[[gnu::noinline]] void mark_range_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size,
-                                         Address place) {
-  change_shadow([&](Shadow& shadow) { shadow.add_row(place, plane_of(code, probe), {at, at + size}); });
+[[gnu::noinline]] void mark_row_slowly(const __opcount_unit& code, unsigned probe, Range row, unsigned place) {
+  change_shadow([&](Shadow& shadow) { shadow.add_row(place, plane_of(code, probe), row); });
 }
-
-/// Calls are at least this far apart, so those of one loop get numbers of their own.
-Address place_of(const void* return_address) { return reinterpret_cast<Address>(return_address) / 16; }
 
 [[gnu::noinline]] void mark_rows_slowly(const __opcount_unit& code, unsigned probe, Address at, Address size,
                                         Address stride, std::uint64_t count) {
@@ -38,11 +34,13 @@ Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address
 
 [[gnu::no_sanitize_thread]] void __opcount_mark_range(__opcount_unit* code, unsigned probe, Address at,
                                                       Address size) {
-  const Address key = code->__keys[probe];
-  if (Shadow::try_to_add(__opcount_shadow, key, probe % 4, at, size)) return;
-  const Address place = place_of(__builtin_return_address(0));
-  if (runtime_depth > 0 || !own_tree->shadow.try_to_add_row(place, key, at, size))
-    mark_range_slowly(*code, probe, at, size, place);
+  if (!Shadow::try_to_add(__opcount_shadow, code->__keys[probe], probe % 4, at, size))
+    mark_rows_slowly(*code, probe, at, size, 0, 1);
+}
+
+void __opcount_mark_row(__opcount_unit* code, unsigned probe, Address at, Address size, unsigned place) {
+  if (own_tree->shadow.rows_at(place).is_resting()) return __opcount_mark_range(code, probe, at, size);
+  mark_row_slowly(*code, probe, {at, at + size}, place);
 }
 
 [[gnu::no_sanitize_thread]] void __opcount_mark_rows(__opcount_unit* code, unsigned probe, Address at,
@@ -51,8 +49,7 @@ Address __opcount_miss(__opcount_unit* code, unsigned probe, Address at, Address
     mark_rows_slowly(*code, probe, at, size, stride, count);
 }
 
-void __opcount_mark_run(__opcount_unit* code, const __opcount_run* run) {
-  const Address place = place_of(__builtin_return_address(0));
+void __opcount_mark_run(__opcount_unit* code, const __opcount_run* run, unsigned place) {
   change_shadow([&](Shadow& shadow) { add_run(shadow, *code, *run, place); });
 }
 

@@ -20,19 +20,25 @@ std::int64_t stride_from(std::uint64_t distance, std::uint64_t strides) {
 
 }  // namespace
 
-void add_run(Shadow& shadow, const __opcount_unit& code, const __opcount_run& run, Address place) {
+void add_run(Shadow& shadow, const __opcount_unit& code, const __opcount_run& run, unsigned place) {
   const Plane& plane = plane_of(code, run.__probe);
   const std::uint64_t last = run.__last, size = run.__size, trips = run.__trips;
   auto stride = static_cast<std::int64_t>(run.__stride);
   const auto add = [&](Address end, std::uint64_t count) {
     const StridedInterval all = StridedInterval::ending_at(end, size, stride, count);
     if (all.stride > size && count > 1) return shadow.add(plane, all);
-    shadow.add_row(place, plane, {all.first, all.first + all.stride * (count - 1) + size});
+    const Range row{all.first, all.first + all.stride * (count - 1) + size};
+    shadow.rows_at(place).is_resting() ? shadow.add(plane, row) : shadow.add_row(place, plane, row);
   };
   if (run.__sum == __opcount_counter{} || trips == 1) return add(last, trips);
 
   const std::uint64_t behind = trips * last - run.__sum;
-  if (stride == 0) stride = stride_from(behind, strides_behind(trips));
+  // The sum of so few cannot have overflowed.
+  constexpr std::uint64_t few_trips = 1 << 14;
+  if (stride == 0)
+    stride = trips < few_trips
+                 ? static_cast<std::int64_t>(behind) / static_cast<std::int64_t>(strides_behind(trips))
+                 : stride_from(behind, strides_behind(trips));
   // A 32-bit index that wrapped has put the trips before that 2^32 strides ahead.
   const std::uint64_t shortfall = stride * strides_behind(trips) - behind;
   const std::uint64_t early = shortfall == 0 ? 0

@@ -5,6 +5,6 @@
 namespace opcount::runtime {
 
 /// Marks the bytes of all its trips, of which it has at least one.
-void add_run(Shadow& shadow, const __opcount_unit& code, const __opcount_run& run, Address place);
+void add_run(Shadow& shadow, const __opcount_unit& code, const __opcount_run& run, unsigned place);
 
 }  // namespace opcount::runtime

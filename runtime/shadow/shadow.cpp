@@ -60,7 +60,10 @@ __opcount_slot* Shadow::aim(Footprint* bytes, Footprint* lines, std::size_t dept
   depth_ = depth;
   if (!bytes) return nullptr;
   if (!table_) [[unlikely]] {
-    constexpr std::size_t slots = __opcount_shadow_slots_of_lines + depths * slots_per_depth;
+    // The rows too lie elsewhere at each depth. They are all clear whenever that changes.
+    constexpr std::size_t slots = __opcount_slots_before_rows + depths * slots_per_depth +
+                                  places * sizeof(__opcount_rows) / sizeof(__opcount_slot);
+    static_assert(__opcount_slots_before_rows >= __opcount_shadow_slots_of_lines + depths * slots_per_depth);
     static_assert(slots * sizeof(__opcount_slot) > largest_pooled);
     table_ = std::make_unique_for_overwrite<__opcount_slot[]>(slots);
     challengers_ = std::make_unique_for_overwrite<std::uint16_t[]>(__opcount_shadow_slots_of_lines);
@@ -152,17 +155,15 @@ void Shadow::add(const Plane& plane, Range bytes) {
   }
 }
 
-void Shadow::add_each(const Plane& plane, StridedInterval elements) {
+void Shadow::add_each(const Plane& plane, const StridedInterval& elements) {
+  constexpr std::uint64_t long_column = 16;
   auto [at, size, stride, count] = elements;
   if (stride <= size) return add(plane, Range{at, at + stride * (count - 1) + size});
   const unsigned shift = plane.shift;
   const Address span = granules << shift;
-  if (stride >= span / 2 && plane.key != 0) {
-    __opcount_slot* const slots = slots_;
-    for (const Address key = plane.key; count != 0; --count, at += stride)
-      if (!try_to_add(slots, key, shift, at, size)) [[unlikely]]
-        add(plane, Range{at, at + size});
-    return;
+  if (count >= long_column && stride >= span / 8 && plane.key != 0) {
+    const StridedInterval rest = columns_.add(plane.key, elements);
+    at = rest.first, count = rest.count;
   }
   const bool are_rows = (at | size | stride) % (1U << shift) == 0 && size >> shift <= 64;
   while (count != 0) {
@@ -182,7 +183,7 @@ void Shadow::add_each(const Plane& plane, StridedInterval elements) {
   }
 }
 
-void Shadow::add(const Plane& plane, StridedInterval elements) {
+void Shadow::add(const Plane& plane, const StridedInterval& elements) {
   constexpr std::uint64_t fewest_to_wait = 8;
   constexpr std::size_t most_waiting = 8;
   if (!target_.bytes) return;
@@ -194,22 +195,18 @@ void Shadow::add(const Plane& plane, StridedInterval elements) {
   add_each(*oldest.plane, oldest.elements);
 }
 
-void Shadow::add_row(Address place, const Plane& plane, Range bytes) {
+[[gnu::no_sanitize_thread]] void Shadow::add_row(unsigned place, const Plane& plane, Range bytes) {
   if (!target_.bytes || plane.key == 0) return add(plane, bytes);
-  Rows& rows = rows_[place % places];
-  if (rows.extend(plane.key, bytes.begin, bytes.end - bytes.begin)) return;
-  // Short ones that did not follow each other are given another chance only now and then.
-  constexpr unsigned between_chances = 16;
-  end_rows(rows);
-  if (bytes.end - bytes.begin < Rows::shortest && ++short_rows_ % between_chances > 2)
-    return add(plane, bytes);
-  rows = {plane.key, bytes};
+  __opcount_rows& seen = *__OPCOUNT_ROWS(slots_, place);
+  if (rows_at(place).extend(seen, plane.key, bytes)) return;
+  end_rows(place);
+  rows_at(place).begin(seen, plane.key, bytes);
   open_places_[place % places / 64] |= Word{1} << place % 64;
 }
 
-[[gnu::no_sanitize_thread]] inline void Shadow::end_rows(Rows& rows) {
-  const Rows ended = std::exchange(rows, {});
-  if (!ended.empty()) add(Planes::with_key(ended.key()), ended.elements());
+[[gnu::no_sanitize_thread]] inline void Shadow::end_rows(unsigned place) {
+  __opcount_rows& seen = *__OPCOUNT_ROWS(slots_, place);
+  if (const Address key = seen.__key) add(Planes::with_key(key), rows_at(place).end(seen));
 }
 
 // A frozen thread's probes may still be marking.
@@ -246,12 +243,13 @@ void Shadow::drain_newest() {
 void Shadow::add_waiting() {
   for (std::size_t word = 0; word < open_places_.size(); ++word)
     for_each_bit(std::exchange(open_places_[word], 0),
-                 [&](unsigned bit) { end_rows(rows_[64 * word + bit]); });
+                 [&](unsigned bit) { end_rows(64 * word + bit); });
   // Those with no gaps may fill the pages of the others.
   std::ranges::partition(waiting_,
                          [](const Waiting& each) { return each.elements.stride <= each.elements.size; });
   for (const Waiting& each : waiting_) add_each(*each.plane, each.elements);
   waiting_.clear();
+  columns_.forget();
 }
 
 void Shadow::suspend() { (depth_ + 1) % depths == 0 ? flush_all() : add_waiting(); }

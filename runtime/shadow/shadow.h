@@ -7,8 +7,8 @@
 #include <memory>
 #include <vector>
 
+#include "shadow/columns.h"
 #include "shadow/planes.h"
-#include "shadow/rows.h"
 
 namespace opcount::runtime {
 
@@ -21,15 +21,13 @@ class Shadow {
   /// For a probe that missed: the flags that it is to set.
   __opcount_flag* miss(const Plane& plane, Range access);
   void add(const Plane& plane, Range bytes);
-  void add(const Plane& plane, StridedInterval elements);
+  void add(const Plane& plane, const StridedInterval& elements);
   /// For bytes that may continue those which the same place marked before. Its number is any that others
   /// rarely have.
-  void add_row(Address place, const Plane& plane, Range bytes);
+  void add_row(unsigned place, const Plane& plane, Range bytes);
+  Rows& rows_at(unsigned place) { return rows_[place % places]; }
 
   // These need no Busy, just as a probe does not. They return false where the above must do the work.
-  bool try_to_add_row(Address place, Address key, Address at, Address size) {
-    return rows_[place % places].extend(key, at, size);
-  }
   static bool try_to_add(__opcount_slot* slots, Address key, unsigned shift, Address at, Address size);
   static bool try_to_add(__opcount_slot* slots, Address key, unsigned shift, StridedInterval elements);
 
@@ -40,7 +38,7 @@ class Shadow {
   void flush_all();
 
  private:
-  static constexpr Address granules = __opcount_slot_granules, places = 256;
+  static constexpr Address granules = __opcount_slot_granules, places = __opcount_places_of_rows;
   /// So many depths have offsets of their own. Bits see the slots further on, short of the next plane's
   /// offset.
   static constexpr std::size_t depths = 16, slots_per_depth = 31, offset_of_bits = 512;
@@ -78,8 +76,8 @@ class Shadow {
   template <Kind kind>
   std::byte* marks_for(const Plane& plane, Address granule);
   bool install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first);
-  void add_each(const Plane& plane, StridedInterval elements);
-  void end_rows(Rows& rows);
+  void add_each(const Plane& plane, const StridedInterval& elements);
+  void end_rows(unsigned place);
   void add_waiting();
   void drain(Buffer& buffer);
   void drain_newest();
@@ -92,11 +90,12 @@ class Shadow {
   Arena arena_;
   std::vector<Buffer*> used_;                  ///< Those of inner scopes come last.
   std::array<std::vector<Buffer*>, 2> clear_;  ///< By kind.
-  unsigned misses_ = 0, evicted_ = 0, replaced_ = 0, short_rows_ = 0;
+  unsigned misses_ = 0, evicted_ = 0, replaced_ = 0;
   std::array<Rows, places> rows_;
   std::array<Word, places / 64> open_places_{};
   /// The columns of a matrix come one after another, and are far cheaper to mark once they have made rows.
   std::vector<Waiting> waiting_;
+  Columns columns_;
 };
 
 /// Flags that nobody reads, for a probe whose access has been dealt with.

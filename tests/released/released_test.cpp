@@ -46,7 +46,7 @@ int main(void) { __opcount_attach(&unit), __opcount_begin_short_rep(); })");
   const Outcome outcome = run("./a.out");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err,
-              HasSubstr("a.out holds a unit of ABI version 1, but libopcount has ABI version 3"));
+              HasSubstr("a.out holds a unit of ABI version 1, but libopcount has ABI version 4"));
 }
 
 TEST_F(Released, ARuntimeOfAnotherAbiVersionIsRefusedByName) {
@@ -55,7 +55,7 @@ TEST_F(Released, ARuntimeOfAnotherAbiVersionIsRefusedByName) {
   must("gcc -shared -fPIC old.c -Wl,-soname,libopcount.so.1 -o old.so");
   for (const std::string level : {"ops", "memory"}) {
     must("count-instrument cc --level=" + level + " -- gcc -O2 stencil.c");
-    EXPECT_THAT(run("LD_PRELOAD=./old.so ./a.out").err, HasSubstr("of_abi_version_3")) << level;
+    EXPECT_THAT(run("LD_PRELOAD=./old.so ./a.out").err, HasSubstr("of_abi_version_4")) << level;
   }
 }
 

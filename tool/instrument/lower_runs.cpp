@@ -32,12 +32,12 @@ std::string Lowering::own_run(unsigned site, const Cover& cover, Scale scale) {
   const auto open = std::ranges::find_if(loops, &OpenLoop::loop);
   if (open == loops.end() || !open->loop->guarded) return "";
   if (open->loop->role == LoopRole::Team) return call(Probe::TeamRun, {offers_.end() + open->team_runs++});
-  const std::string name = own_variable("run", function_.own_runs++);
+  const unsigned number = own_runs_++;
   const unsigned likely_shift =
       std::countr_zero<std::uint64_t>(cover.offset | cover.size | scale.nominal | 8);
   open->own_runs +=
-      call_statement(Probe::OwnRun, {name, site, likely_shift, cover.size, cover.stride->bytes.value_or(0)});
-  return "&" + name;
+      call_statement(Probe::OwnRun, {number, site, likely_shift, cover.size, cover.stride->bytes.value_or(0)});
+  return call(Probe::InRun, {number});
 }
 
 std::string Lowering::runs_before_loop(unsigned index) {

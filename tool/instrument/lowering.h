@@ -81,7 +81,7 @@ class Lowering {
     std::string element_declaration = {};  ///< Moved from a range-for's header into its body.
     std::string task_probe = {};
     bool has_passed_arrays = false, has_sites = false;
-    unsigned own_runs = 0, taken_runs = 0;
+    unsigned taken_runs = 0;
   };
 
   // lower_functions.cpp
@@ -198,6 +198,7 @@ class Lowering {
   bool may_force_inlining_ = false;
   std::map<TokenRange, Watched> watched_;  ///< By their bodies.
   CallerLinks links_;
+  unsigned own_runs_ = 0;
   std::map<TokenRange, unsigned> root_counters_;
   std::set<std::pair<unsigned, unsigned>> explained_;  ///< Files and offsets of directives and skipped code.
 

@@ -17,8 +17,8 @@ namespace opcount {
   X(Spawner) X(TaskLoop) X(Task) X(TracedLoop) X(TracedTrip)                                                \
   /* Accesses */ X(Touch) X(TouchAsIs) X(Part) X(PartAsIs) X(Through) X(ThroughAsIs) X(Aliased)             \
   X(AliasedRecord) X(Memcpy) X(Memmove) X(Memset)                                                           \
-  /* Runs */ X(Cover) X(CoverThrough) X(NoRun) X(OwnRun) X(TeamRun) X(Offers) X(OfferInTrip) X(OfferInTest) \
-  X(TakeRuns) X(TakenRun)                                                                                   \
+  /* Runs */ X(Cover) X(CoverThrough) X(NoRun) X(OwnRun) X(InRun) X(TeamRun) X(Offers) X(OfferInTrip)       \
+  X(OfferInTest) X(TakeRuns) X(TakenRun)                                                                    \
   /* Owners */ X(MayAllocate) X(StaticLocal) X(LocalArray) X(LocalArrays) X(PassedArray)                    \
   X(MayAllocateAs) X(BeforeNaming) X(NameBlocks)                                                            \
   /* Times, the tree and strides */ X(TimedKernel) X(Node) X(Stride) X(Wide)                                \

@@ -13,8 +13,8 @@ typedef __UINTPTR_TYPE__ __opcount_address;
 
 /* Changes with all that is in this file. A runtime refuses a unit of another version as it loads, and a unit
    names a symbol that only the runtimes of its own version have. */
-enum { __opcount_abi_version = 3 };
-extern const char __opcount_runtime_of_abi_version_3;
+enum { __opcount_abi_version = 4 };
+extern const char __opcount_runtime_of_abi_version_4;
 
 /* Types of their own, so that what the probes store cannot alias the program's numbers and pointers. */
 #ifdef __cplusplus
@@ -37,8 +37,17 @@ enum { __opcount_shadow_slots = 16384, __opcount_shadow_slots_of_lines = 131072 
    an offset that is its alone, so that it never finds another's. The mode is from 1 to 4. */
 #define __OPCOUNT_PLANE_OFFSET(__mode, __shift) ((4 * (__mode) + (__shift) - 3) * 7 % 17 * 992)
 /* Null outside every rep. A loader names only the first symbol that it lacks, which may be this one. */
-extern __thread struct __opcount_slot* __opcount_shadow __asm__("__opcount_shadow_of_abi_version_3")
+extern __thread struct __opcount_slot* __opcount_shadow __asm__("__opcount_shadow_of_abi_version_4")
     __attribute__((__tls_model__("initial-exec")));
+
+/* The ranges that one loop has marked lately: where the next would begin, and the key of their plane. They
+   all have one size and one gap between them, or else both are 0. A thread's lie behind its slots. */
+struct __opcount_rows {
+  __opcount_counter __next, __key, __size, __gap;
+};
+enum { __opcount_places_of_rows = 256, __opcount_slots_before_rows = __opcount_shadow_slots_of_lines + 512 };
+#define __OPCOUNT_ROWS(__slots, __place) \
+  ((struct __opcount_rows*)((__slots) + __opcount_slots_before_rows) + (__place) % __opcount_places_of_rows)
 
 /* What a probe notes of an access that is affine in its loop. `__sum` is that of all the addresses. It is
    kept only where it must tell the stride, which is then 0, or where a 32-bit index may wrap. */
@@ -65,11 +74,11 @@ extern __thread int __opcount_wanted __attribute__((__tls_model__("initial-exec"
 
 /* Whether this thread's functions and loops are to be nodes of the tree. */
 enum { __opcount_thread_unmet, __opcount_in_branch, __opcount_in_leaf };
-extern __thread int __opcount_tree_state __asm__("__opcount_tree_state_of_abi_version_3")
+extern __thread int __opcount_tree_state __asm__("__opcount_tree_state_of_abi_version_4")
     __attribute__((__tls_model__("initial-exec")));
 
 /* How many heap blocks this thread has requested. */
-extern __thread __opcount_counter __opcount_requests __asm__("__opcount_requests_of_abi_version_3")
+extern __thread __opcount_counter __opcount_requests __asm__("__opcount_requests_of_abi_version_4")
     __attribute__((__tls_model__("initial-exec")));
 
 /* A step of a counter flags the slot of its chunk, so that the end of a rep looks at few counters. */
@@ -124,13 +133,15 @@ __opcount_address __opcount_miss(struct __opcount_unit*, unsigned, __opcount_add
     __attribute__((__const__, __cold__))
 #endif
     ;
-/* Both need a shadow. Probe, address and size. */
+/* These three need a shadow. Probe, address and size. */
 void __opcount_mark_range(struct __opcount_unit*, unsigned, __opcount_address,
                           __opcount_address) __OPCOUNT_CALL;
+/* The same, for a range that does not continue the rows of its place, which comes last. */
+void __opcount_mark_row(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, unsigned) __OPCOUNT_CALL;
 /* Probe, first address, size, stride and count. */
 void __opcount_mark_rows(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
                          __opcount_address, __opcount_u64) __OPCOUNT_CALL;
-void __opcount_mark_run(struct __opcount_unit*, const struct __opcount_run*) __OPCOUNT_CALL;
+void __opcount_mark_run(struct __opcount_unit*, const struct __opcount_run*, unsigned) __OPCOUNT_CALL;
 /* Marks and clears the thread's runs of the unit, from one position up to another. */
 void __opcount_mark_runs(struct __opcount_unit*, unsigned, unsigned) __OPCOUNT_CALL;
 

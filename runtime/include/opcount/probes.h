@@ -67,7 +67,7 @@ __OPCOUNT_OWN struct __opcount_unit __opcount_self = {__opcount_abi_version,
                                                       __opcount_omp_team_size,
                                                       0,
                                                       __opcount_keys,
-                                                      &__opcount_runtime_of_abi_version_3};
+                                                      &__opcount_runtime_of_abi_version_4};
 
 #include <opcount/trace_probes.h>
 

@@ -70,7 +70,22 @@ __OPCOUNT_PROBE __T&& __opcount_cover(struct __opcount_run* __run, unsigned __si
 /* A loop keeps its own runs in variables. They start with what the probe will most likely store, so that the
    compiler knows those parts as constants. */
 
-__OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* __run) {
+struct __opcount_placed_run {
+  struct __opcount_run __run;
+  unsigned __place; /* Of its rows. */
+};
+
+__OPCOUNT_INLINE void __opcount_add_row(unsigned __probe, __opcount_address __at, __opcount_address __size,
+                                        unsigned __place) {
+  struct __opcount_rows* const __rows = __OPCOUNT_ROWS(__opcount_shadow, __place);
+  if (__rows->__next == __at && __rows->__key == __opcount_keys[__probe] &&
+      (__rows->__size == __size || __rows->__size == 0))
+    __rows->__next = __OPCOUNT_WORD(__at + __size + __rows->__gap);
+  else
+    __opcount_mark_row(&__opcount_self, __probe, __at, __size, __place);
+}
+
+__OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* __run, unsigned __place) {
   const unsigned __probe = (unsigned)__run->__probe, __shift = __probe % 4;
   const __opcount_address __size = __run->__size, __stride = __run->__stride,
                           __step = (long)__stride < 0 ? -__stride : __stride,
@@ -81,23 +96,26 @@ __OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* 
     /* A copy, or the variable could not stay in registers. */
     const struct __opcount_run __copy = {__run->__last,   __run->__trips, __run->__sum,
                                          __run->__stride, __run->__size,  __run->__probe};
-    __opcount_mark_run(&__opcount_self, &__copy);
+    __opcount_mark_run(&__opcount_self, &__copy, __place);
   } else if (__step > __size && __span != 0) {
     __opcount_mark_rows(&__opcount_self, __probe, __first, __size, __step, __run->__trips);
-  } else if (__builtin_constant_p(__span + __size + __probe) && (__span & ((1u << __shift) - 1)) == 0) {
+  } else if (__builtin_constant_p(__span + __size + __probe) &&
+             (__span + __size) >> __shift <= __opcount_most_flags && (__span & ((1u << __shift) - 1)) == 0) {
     __opcount_mark(__probe, __shift, __first, __span + __size);
   } else {
-    __opcount_mark_range(&__opcount_self, __probe, __first, __span + __size);
+    __opcount_add_row(__probe, __first, __span + __size, __place);
   }
   return 0;
 }
-__OPCOUNT_PROBE int __opcount_end_run(struct __opcount_run* __run) {
-  return __OPCOUNT_AT_RUN_TIME(__opcount_mark_own_run(__run));
+__OPCOUNT_PROBE int __opcount_end_run(struct __opcount_placed_run* __own) {
+  return __OPCOUNT_AT_RUN_TIME(__opcount_mark_own_run(&__own->__run, __own->__place));
 }
-#define __opcount_own_run(__name, __site, __shift, __size, __stride)                          \
-  struct __opcount_run __name __attribute__((__cleanup__(__opcount_end_run), __unused__)) = { \
-      __OPCOUNT_WORD(0),        __OPCOUNT_WORD(0),      __OPCOUNT_WORD(0),                    \
-      __OPCOUNT_WORD(__stride), __OPCOUNT_WORD(__size), __OPCOUNT_WORD(__OPCOUNT_PROBE_OF(__site, __shift))}
+#define __opcount_own_run(__n, __site, __shift, __size, __stride) \
+  struct __opcount_placed_run __opcount_run_##__n __attribute__((__cleanup__(__opcount_end_run), __unused__)) = { \
+      {__OPCOUNT_WORD(0), __OPCOUNT_WORD(0), __OPCOUNT_WORD(0), \
+      __OPCOUNT_WORD(__stride), __OPCOUNT_WORD(__size), __OPCOUNT_WORD(__OPCOUNT_PROBE_OF(__site, __shift))}, \
+      2 * __OPCOUNT_FIRST_SLOT + __n}
+#define __opcount_in_run(__n) &__opcount_run_##__n.__run
 
 /* The threads of a parallel loop, and the callees of any loop, note theirs among the unit's. */
 

@@ -15,15 +15,6 @@ const BinaryOperator* upper_bound_of(const Stmt& loop) {
   return test && test->getOpcode() == BO_LT ? test : nullptr;
 }
 
-/// A call after such a loop costs more than the probes inside it.
-bool has_few_trips(const Stmt& loop, const ASTContext& context) {
-  constexpr unsigned few = 16;
-  const BinaryOperator* test = upper_bound_of(loop);
-  const std::optional<llvm::APSInt> bound =
-      test ? test->getRHS()->getIntegerConstantExpr(context) : std::nullopt;
-  return bound && bound->isStrictlyPositive() && *bound <= few;
-}
-
 /// Whether each thread's trips of the loop follow one another, as under the static schedule they do.
 bool keeps_trips_in_a_row(const OMPLoopBasedDirective& directive) {
   const auto* schedule = directive.getSingleClause<OMPScheduleClause>();
@@ -218,7 +209,7 @@ void Evaluator::close_loop(const Stmt& loop, const OMPLoopBasedDirective* direct
   if (directive && isOpenMPParallelDirective(directive->getDirectiveKind()) && !may_share_runs) return;
 
   const bool is_in_a_row = !directive || keeps_trips_in_a_row(*directive),
-             is_short = has_few_trips(loop, unit_.context);
+             is_short = is_unrollable(loop, unit_.context);
   std::map<std::pair<std::size_t, AccessKey>, unsigned> times_seen;
   for (const Sighting& each : open.sightings) ++times_seen[{each.call, each.key}];
   for (const Sighting& each : open.sightings) {

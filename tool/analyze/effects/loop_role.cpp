@@ -84,8 +84,10 @@ bool is_unrollable(const Stmt& loop, const ASTContext& context) {
   const auto* test = condition ? dyn_cast<BinaryOperator>(condition->IgnoreParenImpCasts()) : nullptr;
   if (!test || (test->getOpcode() != BO_LT && test->getOpcode() != BO_LE) || test->isValueDependent())
     return false;
-  const std::optional<llvm::APSInt> bound = test->getRHS()->getIntegerConstantExpr(context);
-  return bound && bound->isStrictlyPositive() && *bound <= few;
+  // In C a `const int` is no constant expression, yet the compiler knows it.
+  Expr::EvalResult bound;
+  return test->getRHS()->EvaluateAsInt(bound, context) && bound.Val.getInt().isStrictlyPositive() &&
+         bound.Val.getInt() <= few;
 }
 
 const Stmt* body_of(const Stmt& loop) {

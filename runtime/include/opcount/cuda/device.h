@@ -32,7 +32,7 @@ static __opcount_gpu_unit __opcount_gpu_self;
 __attribute__((__constructor__(101))) static void __opcount_gpu_start() {
   __opcount_gpu_unit& __self = __opcount_gpu_self;
   __self.__unit.__version = __opcount_abi_version;
-  __self.__unit.__runtime = &__opcount_runtime_of_abi_version_3;
+  __self.__unit.__runtime = &__opcount_runtime_of_abi_version_4;
   __self.__unit.__counters = __OPCOUNT_GPU_COUNTERS;
   __self.__unit.__table = __opcount_gpu_table;
   __self.__unit.__notices = __opcount_gpu_notices;
