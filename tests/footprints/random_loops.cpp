@@ -149,6 +149,7 @@ class Writer : Dice {
     if (one_in(16))
       return element() + any({" = ", " += "}) + "UNLESS(" + condition() + ", " +
              (is_in_lambda_ ? "return" : "continue") + ", " + value() + " > 1);\n";
+    if (one_in(8)) return choice_around(element(), 2, is_in_team_loop);
     const long kind = between(0, 15);
     if (kind < 3 && depth > 0) return loop(depth);
     if (kind < 6) return element() + " = " + value() + " > 1;\n";
@@ -166,6 +167,19 @@ class Writer : Dice {
     if (kind == 14 && !is_parallel_ && !is_in_lambda_)
       return any({"moved = (moved + 1) % 5;", "bound = 2 + q[9] % 2;", "++ints[7];"}) + "\n";
     return element() + " = 1;\n";
+  }
+
+  /// Nearly every arm touches the element, and mostly in the same way.
+  Text choice_around(const Text& element, long depth, bool is_in_team_loop) {
+    const auto arm = [&] {
+      const Text access = depth > 0 && one_in(3) ? choice_around(element, depth - 1, is_in_team_loop)
+                          : one_in(6)            ? any({"sum += " + element, element + " += 0"}) + ";\n"
+                                                 : element + " = 1;\n";
+      const Text other = one_in(4) ? statement(0, is_in_team_loop) : "";
+      return "{\n" + (one_in(2) ? access + other : other + access) + "}\n";
+    };
+    const Text first = "if (" + condition() + ") " + arm();
+    return first + "else " + arm();
   }
 
   Text block(long depth, bool is_in_team_loop, long most_statements) {

@@ -82,6 +82,37 @@ int main() {
   expect_no_difference("g++ -O2");
 }
 
+// Rows of changing lengths and distances, and columns that come again with more rows or fewer.
+TEST_F(Shortcuts, ChangeNothingInRowsAndColumns) {
+  write("main.cpp", R"(#include <cstdio>
+#include <random>
+#include <vector>
+std::mt19937 random_number(1);
+// opcount: kernel walk
+long walk(const int* a, int pitch, int changes) {
+  long sum = 0;
+  int at = 200000, length = 5, step = 9, first = 40, column = 0;
+  // opcount: launch
+  for (int walks = 0; walks < 400; ++walks, at += step) {
+    if (random_number() % changes == 0) length = random_number() % 4 * 30 + 1;
+    if (random_number() % changes == 0) step = (int(random_number() % 5) - 2) * length + random_number() % 2;
+    if (random_number() % changes == 0) first = random_number() % 200, column = random_number() % 3 * 7;
+    for (int i = 0; i < length; ++i) sum += a[at + i];
+    const int top = first + random_number() % 9, bottom = top + 10 + random_number() % 20;
+    for (int row = top; row < bottom; ++row) sum += a[row * pitch + column];
+  }
+  return sum;
+}
+int main() {
+  const std::vector<int> a(400000, 1);
+  long sum = 0;
+  for (const int changes : {1, 3, 20, 200})
+    for (const int pitch : {70, 100, 513, 1024}) sum += walk(a.data(), pitch, changes);
+  std::printf("%ld\n", sum);
+})");
+  expect_no_difference("g++ -O2");
+}
+
 // Each rep reuses the memory of the last, and none of its bytes.
 TEST_F(Shortcuts, ChangeNothingInShortRepsThatMove) {
   write("main.cpp", R"(#include <cstdio>

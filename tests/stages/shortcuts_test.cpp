@@ -71,6 +71,31 @@ TEST(Runs, TakeTheIndexOfAGatherButNotItsData) {
             (Marks{1, 1}));
 }
 
+TEST(Runs, AreSharedByArmsThatAllMakeTheSameAccess) {
+  const auto loop = [](const std::string& body) {
+    return shortcuts_of("void f(double* a, int n, int m) { for (int i = 0; i < n; ++i) { " + body + " } }");
+  };
+  EXPECT_EQ(loop("if (i < m) a[i] = 1; else if (i > m) a[i] = 2; else a[i] = 3;"), (Marks{0, 3}));
+  EXPECT_EQ(loop("n -= i < m ? a[i] * 2 : a[i] + 1;"), (Marks{0, 2}));
+  for (const char* body : {"if (i < m) a[i] = 1; else a[i + 1] = 2;", "if (i < m) a[i] = 1; else n -= a[i];",
+                           "if (i < m) a[i] = 1; else if (i > m) a[i] = 2;",
+                           "if (i == 3) continue; if (i < m) a[i] = 1; else a[i] = 2;"})
+    EXPECT_EQ(loop(body), (Marks{2, 0})) << body;
+}
+
+TEST(Runs, AreNotWorthACallAfterAFewStridedTrips) {
+  EXPECT_EQ(shortcuts_of("void f(double* a, int m) { for (int i = 0; i < 8; ++i) a[i * m] = 1; }"), (Marks{1}));
+}
+
+TEST(Runs, OfAFewTripsMakeRowsUnlessTheyAreGathered) {
+  const auto nest = [](const std::string& row) {
+    return text_of(at(Options::Level::Bytes, "void f(double (*a)[4], int* at, int n) { for (int i = 0; i < n; ++i) "
+                                             "for (int j = 0; j < 3; ++j) a[" + row + "][j] = 1; }"));
+  };
+  EXPECT_THAT(nest("i"), HasSubstr(", 1, 3, 8, 8, 1);"));
+  EXPECT_THAT(nest("at[i]"), HasSubstr(", 1, 3, 8, 8, 0);"));
+}
+
 TEST(Runs, ReachIntoAccessorsAndLambdas) {
   EXPECT_EQ(
       shortcuts_of(
@@ -140,6 +165,20 @@ TEST(ShortBodies, OfATeamAreSummedInPrivateVariablesUnlessAnotherPragmaMayBeTake
   EXPECT_THAT(
       loop("#ifdef __clang__\n#pragma omp parallel for\n#else\n#pragma omp parallel for simd\n#endif"),
       Not(HasSubstr("__opcount_sum_")));
+}
+
+TEST(SmallCallees, HaveNoProbeIfAllTheirCallsAreKnown) {
+  const auto has_probe = [](const std::string& declaration, const std::string& rest = "") {
+    const std::string text = text_of(at(Options::Level::Ops, declaration + " g(int a) { return -a; }\n"
+                                        "int f(int a) { return g(a); }\n" + rest));
+    return text.find("__opcount_enter") < text.find("return -a");
+  };
+  EXPECT_FALSE(has_probe("inline int"));
+  EXPECT_TRUE(has_probe("int"));
+  EXPECT_TRUE(has_probe("__attribute__((noinline)) inline int"));
+  EXPECT_TRUE(has_probe("inline int", "auto pointer = g;"));
+  EXPECT_TRUE(has_probe("inline int", "int may_throw(); int h() { return g(may_throw()); }"));
+  EXPECT_TRUE(has_probe("inline int", "#ifdef OTHER\nint h(int a) { return g(a); }\n#endif"));
 }
 
 TEST(ClosedKernels, AreThoseThatCallOnlyTheirOwnUnit) {

@@ -11,7 +11,7 @@ Wrapper Lowering::covers_of(AccessKey key, const Access& access, const Shortcut&
   Wrapper all;
   for (const Cover& cover : shortcut.covers) {
     const unsigned site = add_site(access.where, cover.mode);
-    std::string run = cover.stride ? own_run(site, cover, shortcut.scale) : "";
+    std::string run = function_.root->shortcuts.is_run(cover) ? own_run(site, cover, shortcut.scale) : "";
     Stride stride = run.empty() ? Stride{0} : *cover.stride;
     if (run.empty() && taken && taken->contains(key)) {
       stride = taken->at(key);
@@ -31,12 +31,18 @@ std::string Lowering::own_run(unsigned site, const Cover& cover, Scale scale) {
   const auto loops = function_.loops | std::views::reverse;
   const auto open = std::ranges::find_if(loops, &OpenLoop::loop);
   if (open == loops.end() || !open->loop->guarded) return "";
-  if (open->loop->role == LoopRole::Team) return call(Probe::TeamRun, {offers_.end() + open->team_runs++});
+  if (cover.arms.empty()) return new_run(*open, site, cover, scale);
+  std::string& shared = open->runs_of_arms[{*cover.arms.begin(), cover.mode}];
+  return shared.empty() ? shared = new_run(*open, site, cover, scale) : shared;
+}
+
+std::string Lowering::new_run(OpenLoop& open, unsigned site, const Cover& cover, Scale scale) {
+  if (open.loop->role == LoopRole::Team) return call(Probe::TeamRun, {offers_.end() + open.team_runs++});
   const unsigned number = own_runs_++;
   const unsigned likely_shift =
       std::countr_zero<std::uint64_t>(cover.offset | cover.size | scale.nominal | 8);
-  open->own_runs +=
-      call_statement(Probe::OwnRun, {number, site, likely_shift, cover.size, cover.stride->bytes.value_or(0)});
+  open.own_runs +=
+      call_statement(Probe::OwnRun, {number, site, likely_shift, cover.size, cover.stride->bytes.value_or(0), cover.makes_rows});
   return call(Probe::InRun, {number});
 }
 

@@ -68,6 +68,7 @@ class Lowering {
     std::optional<std::string> sums = {};  ///< Their declarations, if it counts in variables.
     std::string own_runs = {};             ///< Their declarations.
     unsigned team_runs = 0;
+    std::map<std::pair<AccessKey, AccessMode>, std::string> runs_of_arms = {};  ///< By the first arm.
   };
 
   /// What is around the current node.
@@ -152,6 +153,7 @@ class Lowering {
   Wrapper covers_of(AccessKey key, const Access& access, const Shortcut& shortcut);
   /// Where the probe of a cover is to note its address, as an expression. Empty if it cannot.
   std::string own_run(unsigned site, const Cover& cover, Scale scale);
+  std::string new_run(OpenLoop& open, unsigned site, const Cover& cover, Scale scale);
   /// What goes before the innermost open loop, and at the start of each of its trips and tests.
   std::string runs_before_loop(unsigned index);
   std::string offer_in_trip() const;

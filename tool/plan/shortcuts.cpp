@@ -13,7 +13,7 @@ bool merge(Shortcut& kept, const Shortcut& other) {
     if (own.mode != others.mode || !kept.scale.agree(own.offset, other.scale, others.offset) ||
         !kept.scale.agree(own.size, other.scale, others.size))
       return false;
-    own.stride = kept.scale.common(own.stride, other.scale, others.stride);
+    own.stride = own.arms == others.arms ? kept.scale.common(own.stride, other.scale, others.stride) : std::nullopt;
   }
   kept.carriers.insert(other.carriers.begin(), other.carriers.end());
   return true;
@@ -47,6 +47,16 @@ const Shortcut* Shortcuts::of(AccessKey key) const {
   if (found == all_.end() || !found->second) return nullptr;
   const auto is_kept = [&](AccessKey carrier) { return of(carrier) != nullptr; };
   return std::ranges::all_of(found->second->carriers, is_kept) ? &*found->second : nullptr;
+}
+
+bool Shortcuts::is_run(const Cover& cover) const {
+  const auto agrees = [&](const Cover& other) {
+    return other.mode == cover.mode && other.arms == cover.arms && other.stride &&
+           other.stride->bytes.has_value() == cover.stride->bytes.has_value();
+  };
+  return cover.stride && std::ranges::all_of(cover.arms, [&](AccessKey arm) {
+           return of(arm) && std::ranges::any_of(of(arm)->covers, agrees);
+         });
 }
 
 }  // namespace opcount

@@ -42,7 +42,10 @@ struct Cover {
   AccessMode mode{};
   std::int64_t offset = 0, size = 0;
   bool is_own = false;           ///< Just the access itself.
-  std::optional<Stride> stride;  ///< If it is a run of the innermost loop.
+  std::optional<Stride> stride = {};  ///< If it is a run of the innermost loop.
+  bool makes_rows = false;  ///< Its runs seem to lie at a fixed distance from each other.
+  /// If each trip makes just one of these accesses, they all note their covers of this mode in one run.
+  std::set<AccessKey> arms = {};
 };
 
 /// What stands for an access's probe: the covers that it marks, and those of other accesses that mark it.
@@ -62,6 +65,8 @@ class Shortcuts {
   void drop(AccessKey key) { all_[key].reset(); }
   /// Null if it keeps its probe, as it does when one of its carriers has lost its shortcut.
   const Shortcut* of(AccessKey key) const;
+  /// Whether it has a stride, and so have those with which it is to share its run.
+  bool is_run(const Cover& cover) const;
 
  private:
   ByAccess all_;

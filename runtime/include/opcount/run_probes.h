@@ -73,6 +73,7 @@ __OPCOUNT_PROBE __T&& __opcount_cover(struct __opcount_run* __run, unsigned __si
 struct __opcount_placed_run {
   struct __opcount_run __run;
   unsigned __place; /* Of its rows. */
+  int __makes_rows; /* Otherwise a short range of a constant size just sets its flags. */
 };
 
 __OPCOUNT_INLINE void __opcount_add_row(unsigned __probe, __opcount_address __at, __opcount_address __size,
@@ -85,7 +86,8 @@ __OPCOUNT_INLINE void __opcount_add_row(unsigned __probe, __opcount_address __at
     __opcount_mark_row(&__opcount_self, __probe, __at, __size, __place);
 }
 
-__OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* __run, unsigned __place) {
+__OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_placed_run* __own) {
+  const struct __opcount_run* const __run = &__own->__run;
   const unsigned __probe = (unsigned)__run->__probe, __shift = __probe % 4;
   const __opcount_address __size = __run->__size, __stride = __run->__stride,
                           __step = (long)__stride < 0 ? -__stride : __stride,
@@ -96,25 +98,25 @@ __OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_run* 
     /* A copy, or the variable could not stay in registers. */
     const struct __opcount_run __copy = {__run->__last,   __run->__trips, __run->__sum,
                                          __run->__stride, __run->__size,  __run->__probe};
-    __opcount_mark_run(&__opcount_self, &__copy, __place);
+    __opcount_mark_run(&__opcount_self, &__copy, __own->__place);
   } else if (__step > __size && __span != 0) {
     __opcount_mark_rows(&__opcount_self, __probe, __first, __size, __step, __run->__trips);
-  } else if (__builtin_constant_p(__span + __size + __probe) &&
+  } else if (!__own->__makes_rows && __builtin_constant_p(__span + __size + __probe) &&
              (__span + __size) >> __shift <= __opcount_most_flags && (__span & ((1u << __shift) - 1)) == 0) {
     __opcount_mark(__probe, __shift, __first, __span + __size);
   } else {
-    __opcount_add_row(__probe, __first, __span + __size, __place);
+    __opcount_add_row(__probe, __first, __span + __size, __own->__place);
   }
   return 0;
 }
 __OPCOUNT_PROBE int __opcount_end_run(struct __opcount_placed_run* __own) {
-  return __OPCOUNT_AT_RUN_TIME(__opcount_mark_own_run(&__own->__run, __own->__place));
+  return __OPCOUNT_AT_RUN_TIME(__opcount_mark_own_run(__own));
 }
-#define __opcount_own_run(__n, __site, __shift, __size, __stride) \
+#define __opcount_own_run(__n, __site, __shift, __size, __stride, __makes_rows) \
   struct __opcount_placed_run __opcount_run_##__n __attribute__((__cleanup__(__opcount_end_run), __unused__)) = { \
       {__OPCOUNT_WORD(0), __OPCOUNT_WORD(0), __OPCOUNT_WORD(0), \
       __OPCOUNT_WORD(__stride), __OPCOUNT_WORD(__size), __OPCOUNT_WORD(__OPCOUNT_PROBE_OF(__site, __shift))}, \
-      2 * __OPCOUNT_FIRST_SLOT + __n}
+      2 * __OPCOUNT_FIRST_SLOT + __n, __makes_rows}
 #define __opcount_in_run(__n) &__opcount_run_##__n.__run
 
 /* The threads of a parallel loop, and the callees of any loop, note theirs among the unit's. */

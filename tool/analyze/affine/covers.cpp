@@ -18,6 +18,20 @@ struct Group {
   auto operator<=>(const Group&) const = default;
 };
 
+struct Bytes {
+  unsigned base;
+  Where line;
+  AccessMode mode;
+  std::int64_t begin, end;
+  auto operator<=>(const Bytes&) const = default;
+};
+
+/// A call after a short loop costs more than the probes inside it.
+std::optional<Stride> stride_of(const Cover& cover, const Addresses::Fact& fact) {
+  const bool needs_call = fact.stride && (fact.stride->needs_sum() || std::abs(*fact.stride->bytes) > cover.size);
+  return fact.loop_is_short && needs_call ? std::nullopt : fact.stride;
+}
+
 bool is_whole(const Access& access) { return access.form == Form::Object || access.form == Form::Element; }
 
 std::vector<Span> joined(std::vector<Span> spans) {
@@ -55,7 +69,8 @@ class Planner {
         llvm::append_range(entry->second.second.members, span.members);
       }
     }
-    for (const auto& [place, each] : needed) cover(each.first, each.second);
+    for (const auto& [place, each] : needed) cover(std::get<Group>(place), each.first, each.second);
+    for (const Addresses::Choice& choice : addresses_.choices) join_arms(choice);
     return std::move(shortcuts_);
   }
 
@@ -91,24 +106,42 @@ class Planner {
   }
 
   /// The first member carries it, so that a statement which has run is marked whatever a later one does.
-  void cover(AccessMode mode, const Span& span) {
+  void cover(const Group& group, AccessMode mode, const Span& span) {
     const AccessKey carrier = *std::ranges::min_element(
         span.members, {}, [&](AccessKey key) { return addresses_.facts.at(key).order; });
     const Addresses::Fact& fact = addresses_.facts.at(carrier);
     const Access& access = accesses_.at(carrier);
-    Cover cover{mode, span.begin - fact.offset, span.end - span.begin, false, fact.stride};
-    if (cover.stride && fact.loop_is_short &&
-        (cover.stride->needs_sum() || std::abs(*cover.stride->bytes) > cover.size))
-      cover.stride.reset();
+    Cover cover{mode, span.begin - fact.offset, span.end - span.begin};
+    if (fact.is_run) cover.stride = stride_of(cover, fact);
+    cover.makes_rows = fact.makes_rows;
+    if (!fact.is_run) marks_[group.stretch][{group.base, group.line, mode, span.begin, span.end}] = {carrier};
     cover.is_own = cover.size == (is_whole(access) ? fact.size : static_cast<std::int64_t>(access.size));
     for (const AccessKey member : span.members)
       if (member != carrier) shortcuts_[member]->carriers.insert(carrier);
     shortcuts_[carrier]->covers.push_back(cover);
   }
 
+  /// What both arms mark is marked whenever the choice is made, so the arms can share a run.
+  void join_arms(const Addresses::Choice& choice) {
+    for (auto [bytes, carriers] : marks_[choice.arms[0]]) {
+      const auto other = marks_[choice.arms[1]].find(bytes);
+      if (other == marks_[choice.arms[1]].end()) continue;
+      carriers.insert(other->second.begin(), other->second.end());
+      marks_[choice.stretch].try_emplace(bytes, carriers);
+      if (!choice.is_on_every_trip) continue;
+      for (const AccessKey carrier : carriers) {
+        Cover& cover = *std::ranges::find(shortcuts_[carrier]->covers, bytes.mode, &Cover::mode);
+        cover.stride = stride_of(cover, addresses_.facts.at(carrier));
+        cover.arms = carriers;
+      }
+    }
+  }
+
   const std::map<AccessKey, Access>& accesses_;
   const Addresses& addresses_;
   std::map<Group, std::vector<Span>> groups_;
+  /// By stretch: the bytes that no run has, and the accesses of which just one then marks them.
+  std::map<unsigned, std::map<Bytes, std::set<AccessKey>>> marks_;
   Shortcuts::ByAccess shortcuts_;
 };
 

@@ -83,7 +83,11 @@ void Evaluator::loop(const Stmt& loop, const OMPLoopBasedDirective* directive) {
       outer.loop->knows_calls &= open.knows_calls;
       for (const LoopCall& call : open.calls)
         outer.loop->calls.push_back({call.callee, LoopCall::When::Sometimes, {}});
+      for (const Sighting& each : open.sightings)
+        if (each.call == no_call) outer.loop->rows[each.key] = induction.fixed_part_of(each.address, symbols_);
     }
+    for (const auto& [key, address] : open.rows)
+      found_.facts[key].makes_rows = induction.stride_of(address, symbols_).has_value();
     if (labels_ == labels && !is_collapsed && outer.is_certain) close_loop(loop, directive, open, induction);
   });
 }
@@ -214,14 +218,13 @@ void Evaluator::close_loop(const Stmt& loop, const OMPLoopBasedDirective* direct
   for (const Sighting& each : open.sightings) ++times_seen[{each.call, each.key}];
   for (const Sighting& each : open.sightings) {
     const std::optional<Stride> stride = induction.stride_of(each.address, symbols_);
-    if (!stride || times_seen[{each.call, each.key}] != 1 ||
-        (stride->bytes != 0 && !(each.is_on_every_trip && is_in_a_row)))
-      continue;
-    if (each.call != no_call) {
+    if (!stride || times_seen[{each.call, each.key}] != 1 || (stride->bytes != 0 && !is_in_a_row)) continue;
+    const bool is_run = each.is_on_every_trip || stride->bytes == 0;
+    if (each.call == no_call) {
+      Addresses::Fact& fact = found_.facts[each.key];
+      fact.stride = stride, fact.is_run = is_run, fact.loop_is_short = is_short;
+    } else if (is_run) {
       open.calls[each.call].runs[each.key] = {{each.size}, *stride};
-    } else {
-      found_.facts[each.key].stride = stride;
-      found_.facts[each.key].loop_is_short = is_short;
     }
   }
   if (may_share_runs && open.knows_calls && !effects.begins_rep && !is_short)

@@ -57,6 +57,13 @@ void Evaluator::sometimes(llvm::function_ref<void()> evaluate) {
   forget_assigned_since(first);
 }
 
+void Evaluator::choose(const Stmt& first, const Stmt& second, llvm::function_ref<void(const Stmt&)> evaluate) {
+  Addresses::Choice choice{context_.stretch, {}, context_.is_on_every_trip};
+  for (const auto& [arm, stretch] : llvm::zip(std::array{&first, &second}, choice.arms))
+    sometimes([&] { stretch = context_.stretch, evaluate(*arm); });
+  if (!activations_.back().is_inlined && context_.is_certain) found_.choices.push_back(choice);
+}
+
 Polynomial Evaluator::full_expression(const Expr* expression) {
   unsigned changed = 0;
   bool holds_statements = false;
@@ -152,9 +159,13 @@ void Evaluator::contents(const Stmt& code) {
     statement(branch->getInit());
     statement(branch->getConditionVariableDeclStmt());
     if (!branch->isConstexpr()) full_expression(branch->getCond());
-    for (const Stmt* arm : {branch->getThen(), branch->getElse()}) {
-      if (arm && branch->isConstexpr()) nested(context_.stretch, [&] { statement(arm); });
-      if (arm && !branch->isConstexpr()) sometimes([&] { statement(arm); });
+    if (branch->isConstexpr()) {
+      for (const Stmt* arm : {branch->getThen(), branch->getElse()})
+        if (arm) nested(context_.stretch, [&] { statement(arm); });
+    } else if (branch->getElse()) {
+      choose(*branch->getThen(), *branch->getElse(), [&](const Stmt& arm) { statement(&arm); });
+    } else {
+      sometimes([&] { statement(branch->getThen()); });
     }
     for (const Stmt* part :
          {branch->getInit(), static_cast<const Stmt*>(branch->getConditionVariableDeclStmt())})

@@ -37,6 +37,7 @@ class Evaluator {
 
   struct OpenLoop {
     std::vector<Sighting> sightings;
+    std::map<AccessKey, Polynomial> rows;  ///< Where the accesses of the loops inside begin.
     std::vector<LoopCall> calls;
     bool knows_calls = true, is_in_test = false;
   };
@@ -78,6 +79,8 @@ class Evaluator {
   unsigned new_stretch(unsigned dominator);
   /// Code that may not run.
   void sometimes(llvm::function_ref<void()> evaluate);
+  /// Code of which just one arm runs.
+  void choose(const clang::Stmt& first, const clang::Stmt& second, llvm::function_ref<void(const clang::Stmt&)> evaluate);
   /// Code in a stretch of its own, after which the outer one goes on if it can.
   void nested(unsigned dominator, llvm::function_ref<void()> evaluate);
   /// Control may leave here, or arrive here from anywhere.

@@ -59,4 +59,11 @@ std::optional<Stride> Induction::stride_of(const Polynomial& address, const Symb
   return Stride{bytes, change->may_wrap};
 }
 
+Polynomial Induction::fixed_part_of(Polynomial address, const Symbols& symbols) const {
+  std::erase_if(address.terms, [&](const auto& term) {
+    return std::ranges::any_of(term.first, [&](Symbol symbol) { return symbols.birth_of(symbol) >= start; });
+  });
+  return address;
+}
+
 }  // namespace opcount

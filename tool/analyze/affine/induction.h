@@ -17,6 +17,8 @@ struct Induction {
 
   /// None unless the address is affine in the trips.
   std::optional<Stride> stride_of(const Polynomial& address, const Symbols& symbols) const;
+  /// The terms that the loop does not change.
+  Polynomial fixed_part_of(Polynomial address, const Symbols& symbols) const;
 };
 
 }  // namespace opcount
