@@ -94,7 +94,7 @@ void Evaluator::forget_all() {
 Polynomial Evaluator::load(const Expr& lvalue, const Polynomial& address) {
   const QualType type = lvalue.getType();
   if (!is_index_or_pointer(type) || lvalue.refersToBitField()) return unknown();
-  const bool aliases_all = is_in_union(&lvalue) || TypeSet::of(type, unit_.context).is_all();
+  const bool aliases_all = is_type_punned(&lvalue) || TypeSet::of(type, unit_.context).is_all();
   return load(type,
               is_pointer_iterator(type) ? Pointers
               : aliases_all             ? Anything
@@ -117,8 +117,8 @@ unsigned Evaluator::changed_by_stores(TypeSet stores) const {
 }
 
 unsigned Evaluator::changed_by_store_to(const Expr& lvalue) const {
-  return changed_by_stores(is_in_union(&lvalue) ? TypeSet::all()
-                                                : TypeSet::of(lvalue.getType(), unit_.context));
+  return changed_by_stores(is_type_punned(&lvalue) ? TypeSet::all()
+                                                   : TypeSet::of(lvalue.getType(), unit_.context));
 }
 
 void Evaluator::clobber(unsigned memory) {

@@ -286,7 +286,7 @@ void Walker::note_aliasing(const Expr& object, Access& access) const {
   if (!unit_.source.is_cxx) access.keeps_text = holds_temporary(object);
   const bool is_scalar = object.getType()->isScalarType();
   const bool may_be_constant = !is_scalar && owner_ && owner_->isConstexpr();
-  if (is_in_union(&object) && object.isLValue() && !access.is_of_pointee() && !access.keeps_text &&
+  if (is_type_punned(&object) && object.isLValue() && !access.is_of_pointee() && !access.keeps_text &&
       !may_be_constant && access.form != Access::Form::ObjectAsIs && !is_packed(&object) &&
       unit_.options.pass != Options::Pass::DeviceSide)
     access.aliasing = is_scalar ? Access::Aliasing::Scalar : Access::Aliasing::Record;

@@ -31,6 +31,13 @@ bool fails_or_throws(const FunctionDecl& function) {
                                    name.contains("assert") || name.starts_with("__throw_"));
 }
 
+bool has_may_alias(QualType type) {
+  for (const TypedefType* name; (name = type->getAs<TypedefType>()); type = name->desugar())
+    if (name->getDecl()->hasAttr<MayAliasAttr>()) return true;
+  const RecordDecl* record = type->getAsRecordDecl();
+  return record && record->hasAttr<MayAliasAttr>();
+}
+
 }  // namespace
 
 TypeSet TypeSet::of(QualType type, const ASTContext& context) {
@@ -69,15 +76,19 @@ bool is_team_loop(const Stmt& statement) {
   return (directive && !isa<OMPSimdDirective>(directive)) || is_gpu_launch(statement);
 }
 
-bool is_in_union(const Expr* lvalue) {
+bool is_type_punned(const Expr* lvalue) {
   lvalue = lvalue->IgnoreParenImpCasts();
-  if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(lvalue))
-    return !subscript->getBase()->IgnoreParenImpCasts()->getType()->isPointerType() &&
-           is_in_union(subscript->getBase());
+  if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(lvalue)) {
+    const QualType array = subscript->getBase()->IgnoreParenImpCasts()->getType();
+    return !array->isPointerType() && (has_may_alias(array) || is_type_punned(subscript->getBase()));
+  }
   const auto* member = dyn_cast<MemberExpr>(lvalue);
   const auto* field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
-  return field && !field->getType()->isReferenceType() &&
-         (field->getParent()->isUnion() || (!member->isArrow() && is_in_union(member->getBase())));
+  if (!field || field->getType()->isReferenceType()) return false;
+  const QualType holder = member->getBase()->IgnoreParenImpCasts()->getType();
+  return field->getParent()->isUnion() || field->getParent()->hasAttr<MayAliasAttr>() ||
+         has_may_alias(holder->isPointerType() ? holder->getPointeeType() : holder) ||
+         (!member->isArrow() && is_type_punned(member->getBase()));
 }
 
 const Expr* target_of(const Stmt& node) {
@@ -208,7 +219,7 @@ Effects EffectAnalysis::storing_to(const Expr& target) const {
                       !cast<DeclRefExpr>(object)->refersToEnclosingVariableOrCapture();
   Effects effects;
   if (!is_own)
-    effects.stores = is_in_union(&target) ? TypeSet::all() : TypeSet::of(target.getType(), unit_.context);
+    effects.stores = is_type_punned(&target) ? TypeSet::all() : TypeSet::of(target.getType(), unit_.context);
   return effects;
 }
 

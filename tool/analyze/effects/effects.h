@@ -73,8 +73,8 @@ bool is_real_loop(const clang::Stmt& statement, const clang::ASTContext& context
 /// An OpenMP loop whose iterations a team shares; `simd` alone is none. A GPU launch is one too.
 bool is_team_loop(const clang::Stmt& statement);
 
-/// Whether the lvalue is a member of a union, or a part of one, as written.
-bool is_in_union(const clang::Expr* lvalue);
+/// Whether, as written, the lvalue lies in a union or a `may_alias` type, and so aliases every type.
+bool is_type_punned(const clang::Expr* lvalue);
 
 /// The lvalue that the node assigns to or increments, or null.
 const clang::Expr* target_of(const clang::Stmt& node);
