@@ -112,6 +112,10 @@ TEST(Accesses, GoThroughPointersReferencesAndThis) {
   EXPECT_EQ(tally_of("int f(int a) { return [&] { return a; }(); }"), "");
 }
 
+TEST(Accesses, IncludeTheArgumentOfABitCast) {
+  EXPECT_EQ(tally_of("#include <bit>\nlong f(double* p) { return std::bit_cast<long>(*p); }"), "fp64.load=1");
+}
+
 TEST(Accesses, OfAWholeStructAreOneRecord) {
   EXPECT_EQ(tally_of("struct S { int a, b; }; void f(S* p, S* q) { *p = *q; }"),
             "record.load=1 record.store=1");
@@ -193,6 +197,16 @@ TEST(Gaps, LeaveOutTakingAnAddress) {
           "auto f(F& callable) { return std::addressof(callable); }")
           .gaps,
       IsEmpty());
+}
+
+TEST(Gaps, IncludeALibraryWhoseHeaderOnlySoundsLikeAnExemptOne) {
+  for (const std::string header : {"gsl_integration.h", "decomp.h", "fftw3-mpi.h"})
+    EXPECT_THAT(findings_of(Input("#include <" + header + ">\nvoid f(double* a) { solve(a); }")
+                                .with_file("system/" + header, "extern \"C\" void solve(double*);")
+                                .with_flags({"-isystem", "system"}))
+                    .gaps,
+                ElementsAre("call to solve"))
+        << header;
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ void Walker::modelled_call(const CallExpr& call, const FunctionDecl& callee, Mod
     case Cuda: return cuda_call(call, callee, operands);
     case OperatorObject: return operator_object_call(location, callee, operands);
     case Unevaluated: return;
+    case BitCast: return read(operands[0]);
     case Extremum: {
       const auto* list = dyn_cast<CXXStdInitializerListExpr>(operands[0]->IgnoreImplicit());
       const auto* array =

@@ -63,6 +63,7 @@ constexpr Rule standard_rules[] = {
     {"as_const", {ModelKind::PassThrough}},
     {"move_if_noexcept", {ModelKind::PassThrough}},
     {"swap", {ModelKind::Swap}},
+    {"bit_cast", {ModelKind::BitCast}},
     {"norm", {ModelKind::Complex}},
     {"real", {ModelKind::ComplexPart}},
     {"imag", {ModelKind::ComplexPart}},
@@ -73,20 +74,21 @@ constexpr llvm::StringLiteral precision_suffixes[] = {"", "f", "l", "f16", "f32"
 
 // Of the headers that declare them, in glibc, libstdc++, libc++ and MPI.
 constexpr llvm::StringLiteral exempt_headers[] = {
-    "stdio",    "stream",       "string.",
-    "string_",  "basic_string", "char_traits",
-    "charconv", "format",       "print",
-    "iomanip",  "locale",       "unistd",
-    "fcntl",    "mman",         "socket",
-    "stat.h",   "wait.h",       "resource.h",
-    "signal",   "setjmp",       "getopt",
-    "time.h",   "chrono",       "ratio",
-    "thread",   "mutex",        "condition_variable",
-    "future",   "semaphore",    "sched.h",
-    "omp.h",    "mpi",          "malloc",
-    "alloc",    "unique_ptr",   "shared_ptr",
-    "fs_",      "filesystem",   "exception",
-    "except",   "limits",
+    "stdio",     "stream",       "string.",
+    "string_",   "basic_string", "char_traits",
+    "charconv",  "format",       "print",
+    "iomanip",   "locale",       "unistd",
+    "fcntl",     "mman",         "socket",
+    "stat.h",    "wait.h",       "resource.h",
+    "signal",    "setjmp",       "getopt",
+    "time.h",    "chrono",       "ratio",
+    "thread",    "mutex",        "condition_variable",
+    "future",    "semaphore",    "sched.h",
+    "omp.h",     "mpi",          "malloc",
+    "alloc",     "unique_ptr",   "shared_ptr",
+    "fs_",       "filesystem",   "exception",
+    "except",    "limits",       "pthread",
+    "sigthread",
 };
 
 constexpr llvm::StringLiteral modelled_headers[] = {"complex", "cmath", "std_abs.h", "atomic",
@@ -148,7 +150,8 @@ Model standard_model(const FunctionDecl& function, const Unit& unit) {
     return {ModelKind::Complex};
   if (model.kind == ModelKind::ComplexPart) return takes_complex(function) ? model : Model{};
   if (model.kind == ModelKind::Barrier || method) return model.kind == ModelKind::Barrier ? model : Model{};
-  if (model.kind == ModelKind::PassThrough) return function.getNumParams() == 1 ? model : Model{};
+  if (model.kind == ModelKind::PassThrough || model.kind == ModelKind::BitCast)
+    return function.getNumParams() == 1 ? model : Model{};
   if (model.kind == ModelKind::Extremum) {
     // A last parameter more is a comparator.
     const unsigned operands = name == "clamp" ? 3 : function.getReturnType()->isReferenceType() ? 2 : 1;
@@ -224,10 +227,11 @@ bool is_exempt(const FunctionDecl& function, const Unit& unit) {
   // The runtime's own interface: its wrappers count themselves.
   if (outermost_namespace(function) == "opcount") return true;
   const StringRef header = llvm::sys::path::filename(unit.header_of(function));
-  const bool is_from_c_or_std = is_standard(function) || function.isExternC();
-  if (is_from_c_or_std && !name.starts_with("mem") &&
-      llvm::any_of(exempt_headers, [&](StringRef part) { return header.contains(part); }))
-    return true;
+  // Another library's header may hold one of the words by chance, as gsl_integration.h holds "ratio".
+  const auto names_header = [&](StringRef word) {
+    return is_standard(function) ? header.contains(word) : function.isExternC() && header.starts_with(word);
+  };
+  if (!name.starts_with("mem") && llvm::any_of(exempt_headers, names_header)) return true;
   if (is_standard(function) && name == "get") return true;
   if (function.getOverloadedOperator() == OO_LessLess && function.getReturnType()->isReferenceType())
     return true;

@@ -14,6 +14,7 @@ struct Model {
     ComplexPart,  ///< `z.real()` and `z.imag()`.
     PassThrough,  ///< std::move and kin.
     Swap,
+    BitCast,  ///< Reads its argument, and counts nothing else.
     BlockCopy,
     Atomic,  ///< A member of std::atomic, or a function on a pointer to one.
     Intrinsic,
