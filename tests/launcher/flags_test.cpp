@@ -66,6 +66,10 @@ TEST_F(CompilerFlags, AProcessorThatClangDoesNotKnowChangesNothing) {
   EXPECT_EQ(flops_after(cc + "./icx -xHost -march=next -Iinclude a.c"), 1);
 }
 
+TEST_F(CompilerFlags, PackedStructsLeaveTheRuntimesOwnAsTheyAre) {
+  EXPECT_EQ(flops_after(cc + "gcc -fpack-struct -Iinclude a.c"), 1);
+}
+
 TEST_F(CompilerFlags, EverySourceThatIsNotInstrumentedIsNamed) {
   write("b.S", ".section .note.GNU-stack\n");
   EXPECT_THAT(run(cc + "gcc -c b.S").err, HasSubstr("b.S is not C or C++"));

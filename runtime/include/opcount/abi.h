@@ -57,9 +57,10 @@ struct __opcount_run {
 
 /* A probe is a site and the logarithm of its granule: `4 * __site + __shift`. */
 struct __opcount_unit {
-  unsigned __version, __counters, __first_slot;
-  const char* const* __table;   /* JSON text in pieces; both lists end with a null pointer. */
-  const char* const* __notices; /* What the runtime reads even if the unit never runs. */
+  unsigned __version, __counters;
+  __opcount_address __first_slot; /* Leaves no padding, which -fpack-struct would take out. */
+  const char* const* __table;     /* JSON text in pieces; both lists end with a null pointer. */
+  const char* const* __notices;   /* What the runtime reads even if the unit never runs. */
   void (*__locate)(void**, struct __opcount_run**); /* The calling thread's counters and runs. */
   int (*__omp_level)(void);                         /* Null without OpenMP. */
   int (*__omp_team_size)(void);
