@@ -1,9 +1,9 @@
 #include "command/cuda_device.h"
 
-#include "clang/Options/OptionUtils.h"
 #include "command/cuda_line.h"
 #include "command/cuda_toolkit.h"
 #include "llvm/ADT/STLExtras.h"
+#include "parse/clang_files.h"
 
 namespace opcount {
 namespace {
@@ -18,8 +18,7 @@ std::vector<std::string> clang_flags_for(const std::vector<std::string>& pass, b
                                     // Without a toolkit, Clang would expect the launch calls of CUDA 9.
                                     "-Xclang", "-target-sdk-version=12.0",
                                     // This leaves out Clang's wrappers of the C++ library's headers.
-                                    "-nobuiltininc", "-idirafter",
-                                    clang::GetResourcesPath(OPCOUNT_CLANG_DRIVER) + "/include", "-include",
+                                    "-nobuiltininc", "-idirafter", clangs_headers(), "-include",
                                     "opcount/cuda/as_nvcc.h"};
   if (llvm::is_contained(pass, "-D__CUDACC_RDC__")) flags.insert(flags.end(), {"-Xclang", "-fgpu-rdc"});
   llvm::append_range(flags, pass);
