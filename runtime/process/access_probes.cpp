@@ -14,7 +14,8 @@ void change_shadow(Change change) {
   change(own_tree->shadow);
 }
 
-[[gnu::noinline]] void mark_row_slowly(const __opcount_unit& code, unsigned probe, Range row, unsigned place) {
+[[gnu::noinline]] void mark_row_slowly(const __opcount_unit& code, unsigned probe, Range row,
+                                       unsigned place) {
   change_shadow([&](Shadow& shadow) { shadow.add_row(place, plane_of(code, probe), row); });
 }
 

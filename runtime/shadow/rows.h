@@ -1,5 +1,6 @@
 // The ranges that one loop marks are mostly the rows of a matrix, or follow each other. They wait in an
-// `__opcount_rows`, where a probe adds one more without a call, until that pattern breaks or their scope ends.
+// `__opcount_rows`, where a probe adds one more without a call, until that pattern breaks or their scope
+// ends.
 #pragma once
 #include <cstdint>
 #include <utility>
@@ -48,7 +49,8 @@ class Rows {
     const Address span = rows.__next - first_.begin;
     const auto stride = static_cast<std::int64_t>(rows.__size + rows.__gap);
     const std::uint64_t count = stride == 0 ? 1 : static_cast<std::int64_t>(span) / stride;
-    const bool were_few = stride != 0 ? count < few : rows.__size == 0 && span < few * (first_.end - first_.begin);
+    const bool were_few =
+        stride != 0 ? count < few : rows.__size == 0 && span < few * (first_.end - first_.begin);
     early_breaks_ = were_few ? early_breaks_ + 1 : 0;
     if (early_breaks_ == few) rest_ = rows_in_a_rest, early_breaks_ = 0;
     return rows.__size == 0 ? StridedInterval{first_.begin, span, 0, 1}

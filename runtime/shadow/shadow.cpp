@@ -242,8 +242,7 @@ void Shadow::drain_newest() {
 
 void Shadow::add_waiting() {
   for (std::size_t word = 0; word < open_places_.size(); ++word)
-    for_each_bit(std::exchange(open_places_[word], 0),
-                 [&](unsigned bit) { end_rows(64 * word + bit); });
+    for_each_bit(std::exchange(open_places_[word], 0), [&](unsigned bit) { end_rows(64 * word + bit); });
   // Those with no gaps may fill the pages of the others.
   std::ranges::partition(waiting_,
                          [](const Waiting& each) { return each.elements.stride <= each.elements.size; });

@@ -38,8 +38,8 @@ OPCOUNT_AS_ARRAY(Table::Statement, text, depth, entries, rows)
 OPCOUNT_AS_ARRAY(Table::Expansion, file, line, statements)
 OPCOUNT_AS_ARRAY(Table::Advice, file, line, kind, text, counters, needed, operations, bytes)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, files, places, functions, arrays, rows, links, gaps, loops,
-                                                kernels, sites, models, expansions, advice, tree_nodes,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Table, files, places, functions, arrays, rows, links, gaps,
+                                                loops, kernels, sites, models, expansions, advice, tree_nodes,
                                                 strides, accessor_calls, block_names)
 
 std::string to_text(const Table& table) {

@@ -66,6 +66,17 @@ TEST_F(CompilerFlags, AProcessorThatClangDoesNotKnowChangesNothing) {
   EXPECT_EQ(flops_after(cc + "./icx -xHost -march=next -Iinclude a.c"), 1);
 }
 
+TEST_F(CompilerFlags, OnlyGccIsToldToInlineMoreAndTheUserHasTheLastWord) {
+  const auto command_of = [&](const std::string& build) {
+    return run(cc + build + " -v -c -Iinclude a.c").err;
+  };
+  EXPECT_THAT(command_of("gcc -O3"), HasSubstr("--param=max-inline-insns-auto=60"));
+  EXPECT_THAT(command_of("gcc -O2 --param=inline-min-speedup=9"),
+              testing::ContainsRegex("cc1 .*speedup=15 .*speedup=9 "));
+  for (const char* build : {"gcc -O3 -O0", "clang-22 -O3"})
+    EXPECT_THAT(command_of(build), Not(HasSubstr("--param")));
+}
+
 TEST_F(CompilerFlags, PackedStructsLeaveTheRuntimesOwnAsTheyAre) {
   EXPECT_EQ(flops_after(cc + "gcc -fpack-struct -Iinclude a.c"), 1);
 }

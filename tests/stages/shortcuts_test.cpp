@@ -84,13 +84,16 @@ TEST(Runs, AreSharedByArmsThatAllMakeTheSameAccess) {
 }
 
 TEST(Runs, AreNotWorthACallAfterAFewStridedTrips) {
-  EXPECT_EQ(shortcuts_of("void f(double* a, int m) { for (int i = 0; i < 8; ++i) a[i * m] = 1; }"), (Marks{1}));
+  EXPECT_EQ(shortcuts_of("void f(double* a, int m) { for (int i = 0; i < 8; ++i) a[i * m] = 1; }"),
+            (Marks{1}));
 }
 
 TEST(Runs, OfAFewTripsMakeRowsUnlessTheyAreGathered) {
   const auto nest = [](const std::string& row) {
-    return text_of(at(Options::Level::Bytes, "void f(double (*a)[4], int* at, int n) { for (int i = 0; i < n; ++i) "
-                                             "for (int j = 0; j < 3; ++j) a[" + row + "][j] = 1; }"));
+    return text_of(at(Options::Level::Bytes,
+                      "void f(double (*a)[4], int* at, int n) { for (int i = 0; i < n; ++i) "
+                      "for (int j = 0; j < 3; ++j) a[" +
+                          row + "][j] = 1; }"));
   };
   EXPECT_THAT(nest("i"), HasSubstr(", 1, 3, 8, 8, 1);"));
   EXPECT_THAT(nest("at[i]"), HasSubstr(", 1, 3, 8, 8, 0);"));
@@ -169,8 +172,10 @@ TEST(ShortBodies, OfATeamAreSummedInPrivateVariablesUnlessAnotherPragmaMayBeTake
 
 TEST(SmallCallees, HaveNoProbeIfAllTheirCallsAreKnown) {
   const auto has_probe = [](const std::string& declaration, const std::string& rest = "") {
-    const std::string text = text_of(at(Options::Level::Ops, declaration + " g(int a) { return -a; }\n"
-                                        "int f(int a) { return g(a); }\n" + rest));
+    const std::string text = text_of(at(Options::Level::Ops, declaration +
+                                                                 " g(int a) { return -a; }\n"
+                                                                 "int f(int a) { return g(a); }\n" +
+                                                                 rest));
     return text.find("__opcount_enter") < text.find("return -a");
   };
   EXPECT_FALSE(has_probe("inline int"));

@@ -37,6 +37,16 @@ TEST(Choice, StopsAboveRepsThatAreTooShortToTime) {
   EXPECT_THAT(chosen_among({node(2, 1000, 1, {node(10, 990, 1'000'000)})}), ElementsAre(2));
 }
 
+TEST(Choice, IsNotPutOffByTheCallsOfALambdaOnTheSameLine) {
+  Profile survey;
+  survey.tree = node(0, 1000, 1, {node(1, 1000, 1, {node(2, 990, 5)})});
+  for (const Count calls : {5, 9'000'000}) {
+    FunctionCounts& function = survey.functions.emplace_back();
+    function.file = "a.c", function.line = 2, function.calls = calls;
+  }
+  EXPECT_THAT(choose_kernels(survey), ElementsAre(testing::Field(&Place::line, 2)));
+}
+
 TEST(Choice, KeepsAKernelWithMuchTimeOfItsOwnAroundItsParts) {
   EXPECT_THAT(chosen_among({node(2, 1000, 1, {node(10, 400, 5), node(20, 10, 5)})}), ElementsAre(2, 10));
 }

@@ -112,4 +112,17 @@ CompileCommand with_compilers_defaults(CompileCommand command) {
   return command;
 }
 
+std::vector<std::string> inlining_flags_for(const CompileCommand& command) {
+  const auto has = [&](const char* macro) { return !value_of(command.macros, macro).empty(); };
+  if (!has("__GNUC__") || has("__clang__") || has("__EDG__") || has("__INTEL_COMPILER")) return {};
+  StringRef level;
+  for (const StringRef flag : command.flags)
+    if (flag.starts_with("-O")) level = flag;
+  // Twice the size that GCC allows at each level, for half the gain that it asks.
+  if (level == "-O2") return {"--param=max-inline-insns-auto=30", "--param=inline-min-speedup=15"};
+  if (level == "-O3" || level == "-Ofast")
+    return {"--param=max-inline-insns-auto=60", "--param=inline-min-speedup=7"};
+  return {};
+}
+
 }  // namespace opcount

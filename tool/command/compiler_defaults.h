@@ -8,4 +8,8 @@ namespace opcount {
 /// there is no such compiler, or it does not answer as GCC and Clang do.
 CompileCommand with_compilers_defaults(CompileCommand command);
 
+/// Probes make functions look larger, so that GCC would no longer inline some that it does in the plain
+/// build. These flags, which go before the user's, make up for that. `command` has its compiler's defaults.
+std::vector<std::string> inlining_flags_for(const CompileCommand& command);
+
 }  // namespace opcount

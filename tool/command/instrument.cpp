@@ -98,6 +98,7 @@ InstrumentedUnit instrument_pass(const CompileCommand& command, const Options& o
       parsing = with_compilers_defaults(std::move(parsing));
       for (llvm::StringRef flag : parsing.flags)
         if (flag.consume_front("--target=")) unit.target = flag;
+      if (options.pass == Options::Pass::Plain && options.counts()) unit.flags = inlining_flags_for(parsing);
       (is_translated ? parse_translated : parse)(parsing, options, [&](const ParsedUnit& parsed) {
         Plan plan = analyze(parsed, options);
         unit.files = instrument(parsed.source, plan, options, path.filename(), fs::absolute(path));
@@ -128,8 +129,8 @@ InstrumentedUnit uncounted_unit(const CompileCommand& command, const Options& op
       path, emit_uncounted(file, headers, options, path.filename(), fs::absolute(path)), {file.path}, {}, {}};
 }
 
-std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands, const Options& options,
-                                     const fs::path& folder, unsigned jobs) {
+std::vector<InstrumentedUnit> instrument_all(const std::vector<CompileCommand>& commands,
+                                             const Options& options, const fs::path& folder, unsigned jobs) {
   const fs::path common = common_folder(commands);
   const bool shows_progress = commands.size() > 1 && llvm::sys::Process::StandardErrIsDisplayed();
   std::vector<InstrumentedUnit> units(commands.size());
@@ -160,12 +161,8 @@ std::vector<fs::path> instrument_all(const std::vector<CompileCommand>& commands
   if (!errors.empty()) throw InputError(llvm::join(errors, "\ncount-instrument: "));
   refuse_to_overwrite(units);
   print_warnings(units, options);
-  std::vector<fs::path> paths;
-  for (const InstrumentedUnit& unit : units) {
-    unit.write();
-    paths.push_back(unit.path);
-  }
-  return paths;
+  for (const InstrumentedUnit& unit : units) unit.write();
+  return units;
 }
 
 void set_compiler(CompileCommand& command, const std::string& compiler) {

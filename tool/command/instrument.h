@@ -16,7 +16,8 @@ struct InstrumentedUnit {
   std::vector<std::string> inputs;  ///< Every file that was read, the source first.
   std::vector<std::string> warnings;
   std::set<std::string> matched_patterns;
-  std::string target = {};  ///< The compiler's triple, if it told one.
+  std::string target = {};              ///< The compiler's triple, if it told one.
+  std::vector<std::string> flags = {};  ///< That it is best compiled with, ahead of the user's.
 
   void write() const;
 };
@@ -34,10 +35,10 @@ InstrumentedUnit uncounted_unit(const CompileCommand& command, const Options& op
                                 const std::filesystem::path& path);
 
 /// Instruments the files in parallel, and writes them under `folder` only if all of them succeed and no input
-/// would be overwritten. Prints warnings, and progress on a terminal. Returns the paths of the units.
-std::vector<std::filesystem::path> instrument_all(const std::vector<CompileCommand>& commands,
-                                                  const Options& options, const std::filesystem::path& folder,
-                                                  unsigned jobs);
+/// would be overwritten. Prints warnings, and progress on a terminal.
+std::vector<InstrumentedUnit> instrument_all(const std::vector<CompileCommand>& commands,
+                                             const Options& options, const std::filesystem::path& folder,
+                                             unsigned jobs);
 
 /// `compiler` is a program, or one with flags as in a Makefile. Throws InputError if there is no such
 /// program.

@@ -158,6 +158,7 @@ class Launcher {
 
   Words with_units() const {
     Words words = folders_of_units();
+    if (!units_.empty()) llvm::append_range(words, units_.front().copy.flags);
     auto unit = units_.begin();
     for (const Argument& argument : line_.arguments) {
       if (argument.kind == SourceInput) {

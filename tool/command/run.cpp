@@ -101,10 +101,12 @@ Words take_forced_includes(Toolchain& tools) {
   return headers;
 }
 
-void build(const Toolchain& tools, const std::vector<fs::path>& units, const fs::path& program) {
+void build(const Toolchain& tools, const std::vector<InstrumentedUnit>& units, const fs::path& program) {
   Words words = {tools.compiler};
   llvm::append_range(words, runtime_cflags());
-  for (const fs::path& unit : units) {
+  llvm::append_range(words, units.front().flags);
+  for (const InstrumentedUnit& each : units) {
+    const fs::path& unit = each.path;
     // A C++ driver would take a C file for C++, and a CUDA file for an object.
     if (!is_nvcc(tools.compiler))
       words.insert(words.end(), {"-x", is_c(unit) ? "c" : is_cuda(unit) ? "c++" : "none"});

@@ -41,8 +41,8 @@ std::string Lowering::new_run(OpenLoop& open, unsigned site, const Cover& cover,
   const unsigned number = own_runs_++;
   const unsigned likely_shift =
       std::countr_zero<std::uint64_t>(cover.offset | cover.size | scale.nominal | 8);
-  open.own_runs +=
-      call_statement(Probe::OwnRun, {number, site, likely_shift, cover.size, cover.stride->bytes.value_or(0), cover.makes_rows});
+  open.own_runs += call_statement(Probe::OwnRun, {number, site, likely_shift, cover.size,
+                                                  cover.stride->bytes.value_or(0), cover.makes_rows});
   return call(Probe::InRun, {number});
 }
 

@@ -95,7 +95,7 @@ struct Visit {
   std::map<Feature, std::vector<TypeKey>> features;  ///< A pack has a key for each element.
   /// By the block of a statement expression inside: what counts here, but runs only after that block.
   std::map<TokenRange, Tally> pending;
-  Callees callees;  ///< How often it enters each body.
+  Callees callees;                ///< How often it enters each body.
   bool may_be_cut_short = false;  ///< By an exception, an exit or a longjmp.
 };
 

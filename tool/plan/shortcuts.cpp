@@ -13,7 +13,8 @@ bool merge(Shortcut& kept, const Shortcut& other) {
     if (own.mode != others.mode || !kept.scale.agree(own.offset, other.scale, others.offset) ||
         !kept.scale.agree(own.size, other.scale, others.size))
       return false;
-    own.stride = own.arms == others.arms ? kept.scale.common(own.stride, other.scale, others.stride) : std::nullopt;
+    own.stride =
+        own.arms == others.arms ? kept.scale.common(own.stride, other.scale, others.stride) : std::nullopt;
   }
   kept.carriers.insert(other.carriers.begin(), other.carriers.end());
   return true;

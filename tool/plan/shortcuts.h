@@ -41,9 +41,9 @@ struct Scale {
 struct Cover {
   AccessMode mode{};
   std::int64_t offset = 0, size = 0;
-  bool is_own = false;           ///< Just the access itself.
+  bool is_own = false;                ///< Just the access itself.
   std::optional<Stride> stride = {};  ///< If it is a run of the innermost loop.
-  bool makes_rows = false;  ///< Its runs seem to lie at a fixed distance from each other.
+  bool makes_rows = false;            ///< Its runs seem to lie at a fixed distance from each other.
   /// If each trip makes just one of these accesses, they all note their covers of this mode in one run.
   std::set<AccessKey> arms = {};
 };

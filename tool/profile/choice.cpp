@@ -34,13 +34,15 @@ class Chooser {
   explicit Chooser(const Profile& survey) {
     std::set<const Site*> open;
     add(*survey.tree, open);
-    // The tree leaves out the entries at which a node was folded into its parent.
+    // The tree leaves out the entries at which a node was folded into its parent. Of all that begin on one
+    // line, the kernel would be the outermost.
+    std::map<Place, Count> fewest;
     const auto note_entries = [&](const Place& place, Count entries) {
-      if (const auto found = sites_.find(place); found != sites_.end())
-        found->second.entries = std::max(found->second.entries, entries);
+      if (entries != 0) fewest[place] = std::min(fewest.try_emplace(place, entries).first->second, entries);
     };
     for (const LoopCounts& loop : survey.loops) note_entries(loop, loop.entries);
     for (const FunctionCounts& function : survey.functions) note_entries(function, function.calls);
+    for (auto& [place, site] : sites_) site.entries = std::max(site.entries, fewest[place]);
     for (const Site* each : nodes_.front().site->children) whole_ += each->time;
   }
 

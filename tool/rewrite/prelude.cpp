@@ -93,8 +93,7 @@ std::string prelude_of(const Source& source, const Plan& plan, const Options& op
            std::to_string(table.counters()) + "\n#define __OPCOUNT_GPU_KERNELS " +
            std::to_string(table.table().kernels.size()) + "\n#define __OPCOUNT_GPU_BRANCHES " +
            std::to_string(table.branches().size()) + "\n#define __OPCOUNT_GPU_MODES " +
-           string_literal(modes) + "\n" +
-           string_list("__opcount_gpu_table", pieces) +
+           string_literal(modes) + "\n" + string_list("__opcount_gpu_table", pieces) +
            string_list("__opcount_gpu_notices", notices_of(source, plan, options)) +
            "#include <opcount/cuda/device.h>\n#endif\n";
   }

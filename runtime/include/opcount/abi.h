@@ -138,7 +138,8 @@ __opcount_address __opcount_miss(struct __opcount_unit*, unsigned, __opcount_add
 void __opcount_mark_range(struct __opcount_unit*, unsigned, __opcount_address,
                           __opcount_address) __OPCOUNT_CALL;
 /* The same, for a range that does not continue the rows of its place, which comes last. */
-void __opcount_mark_row(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address, unsigned) __OPCOUNT_CALL;
+void __opcount_mark_row(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
+                        unsigned) __OPCOUNT_CALL;
 /* Probe, first address, size, stride and count. */
 void __opcount_mark_rows(struct __opcount_unit*, unsigned, __opcount_address, __opcount_address,
                          __opcount_address, __opcount_u64) __OPCOUNT_CALL;

@@ -112,11 +112,13 @@ __OPCOUNT_INLINE_IF_FAST int __opcount_mark_own_run(const struct __opcount_place
 __OPCOUNT_PROBE int __opcount_end_run(struct __opcount_placed_run* __own) {
   return __OPCOUNT_AT_RUN_TIME(__opcount_mark_own_run(__own));
 }
-#define __opcount_own_run(__n, __site, __shift, __size, __stride, __makes_rows) \
-  struct __opcount_placed_run __opcount_run_##__n __attribute__((__cleanup__(__opcount_end_run), __unused__)) = { \
-      {__OPCOUNT_WORD(0), __OPCOUNT_WORD(0), __OPCOUNT_WORD(0), \
-      __OPCOUNT_WORD(__stride), __OPCOUNT_WORD(__size), __OPCOUNT_WORD(__OPCOUNT_PROBE_OF(__site, __shift))}, \
-      2 * __OPCOUNT_FIRST_SLOT + __n, __makes_rows}
+#define __opcount_own_run(__n, __site, __shift, __size, __stride, __makes_rows)               \
+  struct __opcount_placed_run __opcount_run_##__n                                             \
+      __attribute__((__cleanup__(__opcount_end_run), __unused__)) = {                         \
+          {__OPCOUNT_WORD(0), __OPCOUNT_WORD(0), __OPCOUNT_WORD(0), __OPCOUNT_WORD(__stride), \
+           __OPCOUNT_WORD(__size), __OPCOUNT_WORD(__OPCOUNT_PROBE_OF(__site, __shift))},      \
+          2 * __OPCOUNT_FIRST_SLOT + __n,                                                     \
+          __makes_rows}
 #define __opcount_in_run(__n) &__opcount_run_##__n.__run
 
 /* The threads of a parallel loop, and the callees of any loop, note theirs among the unit's. */

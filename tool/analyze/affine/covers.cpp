@@ -28,7 +28,8 @@ struct Bytes {
 
 /// A call after a short loop costs more than the probes inside it.
 std::optional<Stride> stride_of(const Cover& cover, const Addresses::Fact& fact) {
-  const bool needs_call = fact.stride && (fact.stride->needs_sum() || std::abs(*fact.stride->bytes) > cover.size);
+  const bool needs_call =
+      fact.stride && (fact.stride->needs_sum() || std::abs(*fact.stride->bytes) > cover.size);
   return fact.loop_is_short && needs_call ? std::nullopt : fact.stride;
 }
 

@@ -70,7 +70,8 @@ Polynomial Evaluator::evaluate_node(const Expr& expression) {
   if (const auto* choice = dyn_cast<ConditionalOperator>(&expression);
       choice && !choice->getCond()->getType()->isVectorType()) {
     evaluate(choice->getCond());
-    choose(*choice->getTrueExpr(), *choice->getFalseExpr(), [&](const Stmt& arm) { evaluate(cast<Expr>(&arm)); });
+    choose(*choice->getTrueExpr(), *choice->getFalseExpr(),
+           [&](const Stmt& arm) { evaluate(cast<Expr>(&arm)); });
     return unknown();
   }
   if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) {

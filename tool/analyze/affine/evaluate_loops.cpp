@@ -84,7 +84,8 @@ void Evaluator::loop(const Stmt& loop, const OMPLoopBasedDirective* directive) {
       for (const LoopCall& call : open.calls)
         outer.loop->calls.push_back({call.callee, LoopCall::When::Sometimes, {}});
       for (const Sighting& each : open.sightings)
-        if (each.call == no_call) outer.loop->rows[each.key] = induction.fixed_part_of(each.address, symbols_);
+        if (each.call == no_call)
+          outer.loop->rows[each.key] = induction.fixed_part_of(each.address, symbols_);
     }
     for (const auto& [key, address] : open.rows)
       found_.facts[key].makes_rows = induction.stride_of(address, symbols_).has_value();

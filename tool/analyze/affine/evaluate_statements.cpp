@@ -57,7 +57,8 @@ void Evaluator::sometimes(llvm::function_ref<void()> evaluate) {
   forget_assigned_since(first);
 }
 
-void Evaluator::choose(const Stmt& first, const Stmt& second, llvm::function_ref<void(const Stmt&)> evaluate) {
+void Evaluator::choose(const Stmt& first, const Stmt& second,
+                       llvm::function_ref<void(const Stmt&)> evaluate) {
   Addresses::Choice choice{context_.stretch, {}, context_.is_on_every_trip};
   for (const auto& [arm, stretch] : llvm::zip(std::array{&first, &second}, choice.arms))
     sometimes([&] { stretch = context_.stretch, evaluate(*arm); });

@@ -80,7 +80,8 @@ class Evaluator {
   /// Code that may not run.
   void sometimes(llvm::function_ref<void()> evaluate);
   /// Code of which just one arm runs.
-  void choose(const clang::Stmt& first, const clang::Stmt& second, llvm::function_ref<void(const clang::Stmt&)> evaluate);
+  void choose(const clang::Stmt& first, const clang::Stmt& second,
+              llvm::function_ref<void(const clang::Stmt&)> evaluate);
   /// Code in a stretch of its own, after which the outer one goes on if it can.
   void nested(unsigned dominator, llvm::function_ref<void()> evaluate);
   /// Control may leave here, or arrive here from anywhere.

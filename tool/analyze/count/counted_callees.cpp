@@ -160,7 +160,7 @@ void find_entries_counted_by_callers(const Unit& unit, Plan& plan) {
     root.is_counted_by_callers = root.node.entry == Node::Entry::Body && root.node.kernel.empty() &&
                                  !unsure.contains(range) && calls[range] != 0 &&
                                  calls[range] == mentions.of_body[range].size() &&
- (is_for_gpu(unit) || suits_inlining(root, plan));
+                                 (is_for_gpu(unit) || suits_inlining(root, plan));
 }
 
 }  // namespace opcount

@@ -74,6 +74,12 @@ class Marker : public DynamicRecursiveASTVisitor {
     if (found == wanted_.end()) return false;
     marked_lines_.insert(unit_.sources.getExpansionLineNumber(location));
     plan_.matched_patterns.insert(*found->pattern);
+    // A lambda on the line of the function or the loop that holds it is only a part of that.
+    const auto holds_it = [&](const auto& outer) {
+      return outer.first == where && outer.second.contains(code);
+    };
+    if (llvm::any_of(marked_, holds_it)) return true;
+    marked_.emplace_back(where, code);
     if (patterns_.mark_at(code.first, Mark::Kind::Kernel)) return true;
     const std::string name = qualified_name(function) + ":" + std::to_string(found->line);
     patterns_.marks.emplace(code.first,
@@ -85,6 +91,7 @@ class Marker : public DynamicRecursiveASTVisitor {
   Patterns& patterns_;
   Plan& plan_;
   const std::vector<Wanted> wanted_;
+  std::vector<std::pair<Where, TokenRange>> marked_;
   std::set<unsigned> marked_lines_;  ///< Of the function being read.
 };
 
