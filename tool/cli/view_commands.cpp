@@ -320,7 +320,7 @@ void add_merge(CLI::App& app) {
 }  // namespace
 
 void show(const document::Document& document, const std::string& format) {
-  (format == "markdown" ? write_markdown : write_text)(document, std::cout);
+  format == "markdown" ? write_markdown(document, std::cout) : write_text(document, std::cout);
 }
 
 void add_view_commands(CLI::App& app, Session& session) {
