@@ -15,7 +15,8 @@ endif()
 add_compile_options(-Wall -Wextra -Werror)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12's optimiser raises these wrongly, inside std::string, std::optional and Clang's headers.
-  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-nonnull -Wno-restrict -Wno-stringop-overflow)
+  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-nonnull -Wno-restrict -Wno-stringop-overflow
+    -Wno-stringop-overread)
 endif()
 
 # The build tree has the installed layout, so that the program finds its runtime one way.
