@@ -1,7 +1,7 @@
 # Counted programs are built with the installation's include and lib folders on their search paths. The
 # environment's own would then displace the user's MPI, BLAS or OpenMP, so the installation has a prefix to itself.
 own=$PREFIX/libexec/count-instrument
-cmake -S . -B build -G Ninja $CMAKE_ARGS -DBUILD_TESTING=OFF -DCMAKE_UNITY_BUILD=ON
+CC=clang-22 CXX=clang++-22 cmake -S . -B build -G Ninja $CMAKE_ARGS -DBUILD_TESTING=OFF -DCMAKE_UNITY_BUILD=ON
 cmake --build build --parallel "$CPU_COUNT"
 cmake --install build --prefix "$own"
 

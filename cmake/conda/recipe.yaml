@@ -8,6 +8,8 @@ source:
 
 requirements:
   build:
+    # Clang compiles, as in `./dev`, with this GCC's C++ library.
+    - clangxx 22.*
     - gxx_linux-64 12.*
     - sysroot_linux-64 2.28.*
     - cmake
