@@ -17,6 +17,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12's optimiser raises these wrongly, inside std::string, std::optional and Clang's headers.
   add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-nonnull -Wno-restrict -Wno-stringop-overflow
     -Wno-stringop-overread)
+  # It overlooks a constant's use in a generic lambda.
+  add_compile_options(-Wno-unused-but-set-variable)
 endif()
 
 # The build tree has the installed layout, so that the program finds its runtime one way.
