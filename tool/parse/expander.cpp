@@ -328,8 +328,13 @@ class Expander {
       piece.text = "__opcount_line(" + std::to_string(first_line) + ", " + std::to_string(last_line) + ")";
       for (const unsigned call : llvm::drop_begin(open)) result_.calls[call].depends_on_place = true;
     }
-    if (result_.counters != 0)
-      for (MacroCall& call : result_.calls) call.depends_on_place = !call.owned_by_compiler;
+    if (result_.counters == 0) return;
+    for (MacroCall& call : result_.calls) {
+      // `builtin_value` has only a stand-in for __DATE__ and its kin, so they keep their names.
+      const bool has_value = !macro_named(call.name.text)->isBuiltinMacro() ||
+                             llvm::is_contained({"__COUNTER__", "__LINE__"}, call.name.text);
+      call.depends_on_place = has_value && !call.owned_by_compiler;
+    }
   }
 
   const ExpansionScope& scope_;
