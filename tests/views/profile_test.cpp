@@ -57,6 +57,13 @@ TEST(Choice, SumsThePathsToOnePlaceThroughARecursion) {
               ElementsAre(3, 4));
 }
 
+TEST(Choice, KeepsANestThatSeveralLoopsCall) {
+  const auto smoothing = [](unsigned line) {
+    return node(line, 495, 1, {node(9, 495, 1, {node(10, 494, 1)})});
+  };
+  EXPECT_THAT(chosen_among({smoothing(2), smoothing(3)}), ElementsAre(10));
+}
+
 TEST(Choice, StillOpensWhatLosesNothingOnceAllThatMayBeLostIs) {
   EXPECT_THAT(chosen_among({node(2, 600, 1, {node(3, 571, 1)}), node(4, 400, 1, {node(5, 398, 1)})}),
               ElementsAre(3, 5));

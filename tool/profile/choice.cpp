@@ -78,13 +78,23 @@ class Chooser {
     return &site;
   }
 
-  double time_in(const Sites& sites) const {
+  /// Among the nodes from `first` up to `end`.
+  double time_in(const Sites& sites, std::size_t first, std::size_t end) const {
     double time = 0;
-    for (std::size_t at = 0; at < nodes_.size();) {
+    for (std::size_t at = first; at < end;) {
       const bool is_in = std::ranges::count(sites, nodes_[at].site) != 0;
       time += is_in ? nodes_[at].time : 0;
       at = is_in ? nodes_[at].end : at + 1;
     }
+    return time;
+  }
+  double time_in(const Sites& sites) const { return time_in(sites, 0, nodes_.size()); }
+
+  /// That of `outer` which lies in none of the sites inside it.
+  double own_time_of(const Site& outer, const Sites& sites) const {
+    double time = outer.time;
+    for (std::size_t at = 0; at < nodes_.size(); at = nodes_[at].site == &outer ? nodes_[at].end : at + 1)
+      if (nodes_[at].site == &outer) time -= time_in(sites, at + 1, nodes_[at].end);
     return time;
   }
 
@@ -117,8 +127,9 @@ class Chooser {
       const Site* tried = sites[at];
       opened.insert(tried);
       const Sites parts = with_parts(sites, opened, room, least);
-      if (const double left = time_in(parts);
-          time - left <= (left >= needed ? most_lost_of_one : negligible) * tried->time) {
+      // Its own time is lost even where a site around it still holds that, as that one may be opened next.
+      const double left = time_in(parts), lost = std::max(time - left, own_time_of(*tried, parts));
+      if (lost <= (left >= needed ? most_lost_of_one : negligible) * tried->time) {
         sites = parts, time = left, at = 0;
       } else {
         opened.erase(tried), ++at;
