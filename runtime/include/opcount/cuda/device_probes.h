@@ -84,12 +84,6 @@ __OPCOUNT_INLINE void __opcount_mark_bytes(unsigned __site, const void* __start,
     __opcount_gpu_mark_range(__mode, (__opcount_address)__start, __size);
 }
 
-template <class __T>
-__host__ __device__ constexpr auto __opcount_alignment(__T*, int) -> decltype(sizeof(__T)) {
-  return __alignof__(__T);
-}
-__OPCOUNT_PROBE __SIZE_TYPE__ __opcount_alignment(const volatile void*, long) { return 1; }
-
 __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offset, __opcount_address __size,
                                       __opcount_address __alignment, const volatile void* __object) {
   char* const __plain = (char*)__object;
@@ -98,26 +92,7 @@ __OPCOUNT_INLINE void* __opcount_pass(unsigned __site, __opcount_address __offse
   return __plain;
 }
 
-#define __opcount_touch_as_is(__site, __alignment, ...)                                     \
-  (*(__typeof__(&(__VA_ARGS__)))__opcount_pass(__site, 0, sizeof(__VA_ARGS__), __alignment, \
-                                               (const volatile void*)&(__VA_ARGS__)))
-template <class __T>
-__OPCOUNT_PROBE __T* __opcount_through(unsigned __site, __opcount_address __offset, __opcount_address __size,
-                                       __T* __pointer) {
-  return (void)__OPCOUNT_AT_RUN_TIME(__opcount_pass(
-             __site, __offset, __size, __opcount_alignment(__pointer, 0), (const volatile void*)__pointer)),
-         __pointer;
-}
-template <class __T>
-__OPCOUNT_PROBE __T&& __opcount_part(unsigned __site, __opcount_address __offset, __opcount_address __size,
-                                     __T&& __object) {
-  return (void)__opcount_through(__site, __offset, __size, __builtin_addressof(__object)),
-         static_cast<__T&&>(__object);
-}
-template <class __T>
-__OPCOUNT_PROBE __T&& __opcount_touch(unsigned __site, __T&& __object) {
-  return __opcount_part(__site, 0, sizeof(__T), static_cast<__T&&>(__object));
-}
+#include "../object_probes.h"
 
 __OPCOUNT_INLINE void* __opcount_memcpy(unsigned __n, unsigned __written, unsigned __read, void* __to,
                                         const void* __from, __SIZE_TYPE__ __size) {
