@@ -135,7 +135,7 @@ class Reader {
     const std::string_view word = statement.arguments[argument].words.front();
     if (const auto number = unchanged_operand(word))
       return operands_[*number].range ? Value({"($)", {operands_[*number].range}}) : std::nullopt;
-    return constant(word) ? Value({std::to_string(*constant(word))}) : std::nullopt;
+    return constant(word) ? Value(CopiedExpression{std::to_string(*constant(word))}) : std::nullopt;
   }
 
   bool add_guard(const Statement& statement) {
@@ -253,7 +253,10 @@ class Reader {
     const std::string_view name = statement.opcode[0];
     const std::vector<const ValueType*> types = types_of(statement);
     if (name == "cp") return add_copy(statement);
-    if (name == "bar" || name == "barrier") return work_.counts[Quantity::Barriers] = 1;
+    if (name == "bar" || name == "barrier") {
+      work_.counts[Quantity::Barriers] = 1;
+      return true;
+    }
     if (types.empty()) return false;
     const ValueType& type = *types[0];
     if (name == "wgmma" || name == "mma" || (name == "wmma" && statement.has("mma")))
