@@ -260,7 +260,7 @@ void add_roofs(CLI::App& app) {
   add_roofs_file(command, request->file);
   command.add_option("--threads", request->threads, "Default: 1, and one a processor")
       ->delimiter(',')
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1U, 1U << 16).description(""));
   command.callback([request] {
     document::List list;
     for (const unsigned threads : std::set(request->threads.begin(), request->threads.end())) {

@@ -8,15 +8,10 @@
 /* GCC folds nothing into a volatile load, and moves no counter's store out of a loop past a volatile one. So
    it does not get to see these as accesses. */
 #define __OPCOUNT_WITH_SLOT(__value, __operator, __instruction, __slots, __index, __offset) \
-  do {                                                                                      \
-    if (__builtin_constant_p(__offset))                                                     \
-      __asm__ __volatile__(__instruction " {%c3(%1,%2), %0|%0, [%1+%2+%c3]}"                \
-                           : "+r"(__value)                                                  \
-                           : "r"(__slots), "r"(__index), "i"(__offset)                      \
-                           : "cc");                                                         \
-    else                                                                                    \
-      __value __operator __OPCOUNT_WORD_AT((const char*)__slots + __index + __offset);      \
-  } while (0)
+  __asm__ __volatile__(__instruction " {%a1, %0|%0, %a1}"                                   \
+                       : "+r"(__value)                                                      \
+                       : "p"((const char*)__slots + __offset + __index)                     \
+                       : "cc")
 #define __OPCOUNT_SET(__type, __at, __att, __intel)                      \
   __asm__ __volatile__("mov{" __att " %1, %a0| " __intel " PTR %a0, %1}" \
                        :                                                 \
