@@ -58,7 +58,11 @@ class Rows {
   }
 
   /// Rows that keep breaking their pattern are marked at once for a while. This counts one of those.
-  bool is_resting() { return rest_ != 0 && (--rest_, true); }
+  bool is_resting() {
+    if (rest_ == 0) return false;
+    --rest_;
+    return true;
+  }
 
  private:
   static constexpr unsigned few = 4, rows_in_a_rest = 256;
