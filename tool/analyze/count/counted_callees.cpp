@@ -1,6 +1,7 @@
 #include "analyze/count/counted_callees.h"
 
 #include "analyze/effects/cuda_library.h"
+#include "analyze/escape/callers.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -150,7 +151,8 @@ TokenRange body_entered_by(const CallExpr& call, const Unit& unit) {
 }
 
 void find_entries_counted_by_callers(const Unit& unit, Plan& plan) {
-  if (!unit.options.counts_callees_by_callers() || (!is_for_gpu(unit) && !unit.omissions.empty())) return;
+  if (!unit.options.counts_callees_by_callers()) return;
+  if (!is_for_gpu(unit) && (!unit.omissions.empty() || defines_alias(unit.source))) return;
   Mentions mentions(unit);
   mentions.TraverseAST(unit.context);
   std::map<TokenRange, std::size_t> calls;

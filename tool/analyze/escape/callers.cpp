@@ -8,6 +8,14 @@ namespace opcount {
 
 using namespace clang;
 
+bool defines_alias(const Source& source) {
+  for (unsigned token = 0; token + 2 < source.tokens.size(); ++token)
+    if (llvm::is_contained({"alias", "weakref"}, StringRef(source.text_of(token)).trim('_')) &&
+        source.text_of(token + 1) == "(" && source.text_of(token + 2).starts_with('"'))
+      return true;
+  return false;
+}
+
 bool is_named_in_skipped_code(StringRef name, const Source& source) {
   return llvm::any_of(source.files, [&](const SourceFile& file) {
     return llvm::any_of(file.skipped, [&](const SkippedCode& code) {
@@ -63,7 +71,7 @@ class Callers::Finder : public DynamicRecursiveASTVisitor {
 const std::vector<Callers::Call>* Callers::of(const FunctionDecl& definition) {
   // An operator or a lambda has no name to look for in skipped code.
   const bool is_named = definition.getIdentifier() != nullptr;
-  if (definition.isExternallyVisible() || !is_named || definition.hasAttr<UsedAttr>() ||
+  if (has_alias_ || definition.isExternallyVisible() || !is_named || definition.hasAttr<UsedAttr>() ||
       is_gpu_kernel(definition) || is_named_in_skipped_code(definition.getName(), unit_.source))
     return nullptr;
   for (const Omission& omission : unit_.omissions)

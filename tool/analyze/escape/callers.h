@@ -8,6 +8,9 @@
 
 namespace opcount {
 
+/// Whether it gives some symbol a second name, by which a function can be called without being mentioned.
+bool defines_alias(const Source& source);
+
 class Callers {
  public:
   struct Call {
@@ -15,7 +18,7 @@ class Callers {
     const clang::FunctionDecl* caller;  ///< Null outside every function.
   };
 
-  explicit Callers(const Unit& unit) : unit_(unit) {}
+  explicit Callers(const Unit& unit) : unit_(unit), has_alias_(defines_alias(unit.source)) {}
 
   /// Null unless it is called, and can be reached in no other way.
   const std::vector<Call>* of(const clang::FunctionDecl& definition);
@@ -28,6 +31,7 @@ class Callers {
   class Finder;
 
   const Unit& unit_;
+  const bool has_alias_;
   std::optional<std::map<const clang::FunctionDecl*, Mentions>> mentions_;
 };
 
