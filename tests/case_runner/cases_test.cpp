@@ -18,12 +18,13 @@ namespace fs = std::filesystem;
 
 struct Compiler {
   const char *name, *for_c, *for_cxx;
+  bool may_be_missing = false;
   const char* emulator = "";
 };
 constexpr Compiler compilers[] = {{"gcc", "gcc", "g++"}, {"clang", "clang-22", "clang++-22"}};
 constexpr Compiler newest_gcc = {"gcc15", OPCOUNT_BIN_DIR "/../gcc15/bin/gcc",
-                                 OPCOUNT_BIN_DIR "/../gcc15/bin/g++"};
-constexpr Compiler arm = {"aarch64", "aarch64-linux-gnu-gcc", "aarch64-linux-gnu-g++",
+                                 OPCOUNT_BIN_DIR "/../gcc15/bin/g++", true};
+constexpr Compiler arm = {"aarch64", "aarch64-linux-gnu-gcc", "aarch64-linux-gnu-g++", true,
                           "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve384=on"};
 /// The cases that those two compilers build too.
 constexpr std::string_view portable[] = {"gcc_dialect", "omp_tasks_work_for_their_kernel",
@@ -76,7 +77,8 @@ class CaseTest : public testing::Test, Workspace {
     program_ = load_case(source_);
     if (!processor_can_run(program_)) GTEST_SKIP() << "this processor lacks an instruction set that it uses";
     const std::string libraries = "count-instrument config --libs --compiler " + driver();
-    if (const Outcome missing = run(libraries); missing.status != 0) GTEST_SKIP() << missing.err;
+    if (const Outcome missing = run(libraries); missing.status != 0 && compiler_.may_be_missing)
+      GTEST_SKIP() << missing.err;
 
     const Outcome counted =
         build_and_run("$(count-instrument config --cflags)" + instrumented_units(), "$(" + libraries + ")");
