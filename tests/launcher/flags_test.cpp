@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tests/support/counts.h"
 #include "tests/support/workspace.h"
 
 namespace opcount::test {
@@ -80,6 +81,15 @@ TEST_F(CompilerFlags, OnlyGccIsToldToInlineMoreAndTheUserHasTheLastWord) {
 TEST_F(CompilerFlags, PackedStructsLeaveTheRuntimesOwnAsTheyAre) {
   EXPECT_EQ(flops_after(cc + "gcc -fpack-struct -Iinclude a.c"), 1);
 }
+
+#ifdef __x86_64__
+TEST_F(CompilerFlags, DoubleTHasTheTypeInWhichTheCompilerEvaluates) {
+  write("t.c",
+        "#include <math.h>\nint main(int argc, char** argv) { double_t x = argc; return x * x != 1; }");
+  must(cc + "gcc -mfpmath=387 t.c && ./a.out");
+  EXPECT_EQ(Counts(nlohmann::json::parse(read("counts.json"))).totals()["fp80.mult"], 1);
+}
+#endif
 
 TEST_F(CompilerFlags, EverySourceThatIsNotInstrumentedIsNamed) {
   write("b.S", ".section .note.GNU-stack\n");

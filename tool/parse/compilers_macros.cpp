@@ -66,8 +66,8 @@ class Switch : public PPCallbacks {
       if (!is_compilers) {
         if (tells_of_compiler(name, *macro) && !preprocessor_.isMacroDefined((waiting + name).str()))
           hidden_.emplace_back(identifier, nullptr);
-      } else if (!clangs && !name.starts_with("__")) {
-        // From a wrapper such as mpicc, and meant for the libraries too.
+      } else if ((!clangs && !name.starts_with("__")) || name == "__FLT_EVAL_METHOD__") {
+        // Meant for the libraries too: what a wrapper such as mpicc defines, and what chooses `double_t`.
         preprocessor_.appendDefMacroDirective(identifier, macro);
       } else if (!clangs ||
                  !(clangs->isBuiltinMacro() || clangs->isIdenticalTo(*macro, preprocessor_, true))) {
