@@ -187,7 +187,7 @@ Plan analyze(const ParsedUnit& parsed, const Options& options) {
   keep_vector_sizes_constant(unit, plan);
   plan.advice = finder.adviser.advice();
   finder.outliner.write(plan);
-  find_entries_counted_by_callers(unit, plan);
+  find_entries_counted_by_callers(unit, callers, plan);
   return plan;
 }
 

@@ -145,6 +145,8 @@ bool Recorder::HandleComment(Preprocessor&, SourceRange range) {
 void Recorder::add_token(const clang::Token& token) {
   const bool is_pragma = token.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openacc);
   if (token.isOneOf(tok::annot_pragma_openmp_end, tok::annot_pragma_openacc_end)) in_pragma_ = false;
+  source_.has_renaming_pragma |=
+      token.isOneOf(tok::annot_pragma_weakalias, tok::annot_pragma_redefine_extname);
   source_.offloads |= token.is(tok::annot_pragma_openacc) ||
                       (in_pragma_ && token.is(tok::identifier) && token.getIdentifierInfo()->isStr("target"));
   if (in_pragma_ || (token.isAnnotation() && !is_pragma) || token.isOneOf(tok::eof, tok::eod)) return;

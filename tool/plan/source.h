@@ -137,8 +137,9 @@ struct Source {
   std::vector<ParseError> errors;
   std::set<std::string, std::less<>> used_macros;  ///< Those that are expanded outside directives.
   bool is_cxx = false;
-  bool is_for_clang = false;  ///< The user's compiler is known to be Clang, or one made from it.
-  bool offloads = false;      ///< It has an OpenACC directive, or one of OpenMP for a device.
+  bool is_for_clang = false;         ///< The user's compiler is known to be Clang, or one made from it.
+  bool offloads = false;             ///< It has an OpenACC directive, or one of OpenMP for a device.
+  bool has_renaming_pragma = false;  ///< `#pragma weak a = b`, or `#pragma redefine_extname`.
   bool has_strict_aliasing =
       true;  ///< Neither a flag nor a pragma lets a store change an object of another type.
   /// Expands the invocation that produced these tokens.

@@ -1,10 +1,6 @@
 #include "analyze/count/counted_callees.h"
 
 #include "analyze/effects/cuda_library.h"
-#include "analyze/escape/callers.h"
-#include "clang/Basic/CharInfo.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace opcount {
 
@@ -18,23 +14,6 @@ TokenRange body_range_of(const FunctionDecl& function, const Unit& unit) {
 }
 
 bool is_for_gpu(const Unit& unit) { return unit.options.pass == Options::Pass::DeviceSide; }
-
-/// The user's compiler may take an `#if` branch that Clang skipped, and call a function there.
-llvm::StringSet<> words_in_skipped_code(const Source& source) {
-  const auto is_in_word = [](char c) { return isAsciiIdentifierContinue(c); };
-  llvm::StringSet<> words;
-  for (const SourceFile& file : source.files) {
-    if (!file.instrumented) continue;
-    for (const SkippedCode& code : file.skipped) {
-      StringRef rest = StringRef(file.text).slice(code.begin, code.end);
-      while (!(rest = rest.drop_until(is_in_word)).empty()) {
-        words.insert(rest.take_while(is_in_word));
-        rest = rest.drop_while(is_in_word);
-      }
-    }
-  }
-  return words;
-}
 
 /// Whether other units can call the copy of it that this one compiles.
 bool is_exported(const FunctionDecl& function, const Unit& unit) {
@@ -60,48 +39,22 @@ bool has_hidden_callers(const FunctionDecl& function, const Unit& unit) {
          (method->getParent()->isLambda() && llvm::any_of(method->getParent()->decls(), is_used_conversion));
 }
 
-/// Every place where the code of this pass names a function, by the function's body.
-class Mentions : public DynamicRecursiveASTVisitor {
- public:
-  explicit Mentions(const Unit& unit) : unit_(unit) {
-    if (!is_for_gpu(unit)) skipped_words_ = words_in_skipped_code(unit.source);
-    ShouldVisitTemplateInstantiations = true;
-    ShouldVisitImplicitCode = true;
-    ShouldWalkTypesOfTypeLocs = false;
+/// How often the code of this pass names each body. Notes those that can be entered without that.
+std::map<TokenRange, std::size_t> count_mentions(const Unit& unit, Callers& callers,
+                                                 std::set<TokenRange>& unsure) {
+  std::map<TokenRange, std::size_t> counts;
+  for (const auto& [declared, mentions] : callers.index()) {
+    const TokenRange body = body_range_of(*declared, unit);
+    if (llvm::any_of(declared->redecls(),
+                     [&](const FunctionDecl* each) { return has_hidden_callers(*each, unit); }) ||
+        (!is_for_gpu(unit) && callers.is_named_in_skipped_code(plain_name(*declared))))
+      unsure.insert(body);
+    // The AST reaches some nodes twice.
+    for (const auto& [owner, node] : std::set(mentions.all.begin(), mentions.all.end()))
+      counts[body] += !is_for_gpu(unit) || !owner || may_run_on_gpu(*owner);
   }
-
-  std::map<TokenRange, std::set<std::pair<const FunctionDecl*, const void*>>> of_body;
-  std::set<TokenRange> with_hidden_callers;
-
- private:
-  bool TraverseDecl(Decl* declaration) override {
-    const auto* function = dyn_cast_or_null<FunctionDecl>(declaration);
-    if (function && function->isDependentContext()) return true;
-    if (const TokenRange body = function ? body_range_of(*function, unit_) : TokenRange{};
-        body && (has_hidden_callers(*function, unit_) || skipped_words_.contains(plain_name(*function))))
-      with_hidden_callers.insert(body);
-    const llvm::SaveAndRestore owner(owner_, function ? function : owner_);
-    return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
-  }
-
-  bool add(const Decl& named, const void* mention) {
-    const auto* function = dyn_cast<FunctionDecl>(&named);
-    const TokenRange body = function ? body_range_of(*function, unit_) : TokenRange{};
-    if (body && (!is_for_gpu(unit_) || !owner_ || may_run_on_gpu(*owner_)))
-      of_body[body].emplace(owner_, mention);
-    return true;
-  }
-  bool VisitDeclRefExpr(DeclRefExpr* name) override { return add(*name->getDecl(), name); }
-  bool VisitMemberExpr(MemberExpr* member) override { return add(*member->getMemberDecl(), member); }
-  bool VisitVarDecl(VarDecl* variable) override {
-    const auto* cleanup = variable->getAttr<CleanupAttr>();
-    return !cleanup || add(*cleanup->getFunctionDecl(), variable);
-  }
-
-  const Unit& unit_;
-  llvm::StringSet<> skipped_words_;
-  const FunctionDecl* owner_ = nullptr;
-};
+  return counts;
+}
 
 /// Sums the calls that the walks have seen, and notes the callees of a node that cannot stand for them.
 void add_calls(const Node& node, std::map<TokenRange, std::size_t>& calls, std::set<TokenRange>& unsure) {
@@ -150,18 +103,16 @@ TokenRange body_entered_by(const CallExpr& call, const Unit& unit) {
   return body_range_of(*callee, unit);
 }
 
-void find_entries_counted_by_callers(const Unit& unit, Plan& plan) {
+void find_entries_counted_by_callers(const Unit& unit, Callers& callers, Plan& plan) {
   if (!unit.options.counts_callees_by_callers()) return;
-  if (!is_for_gpu(unit) && (!unit.omissions.empty() || defines_alias(unit.source))) return;
-  Mentions mentions(unit);
-  mentions.TraverseAST(unit.context);
-  std::map<TokenRange, std::size_t> calls;
-  std::set<TokenRange>& unsure = mentions.with_hidden_callers;
+  if (!is_for_gpu(unit) && (!unit.omissions.empty() || callers.has_alias())) return;
+  std::set<TokenRange> unsure;
+  std::map<TokenRange, std::size_t> calls, mentions = count_mentions(unit, callers, unsure);
   for (const auto& [range, root] : plan.roots) add_calls(root.node, calls, unsure);
   for (auto& [range, root] : plan.roots)
     root.is_counted_by_callers = root.node.entry == Node::Entry::Body && root.node.kernel.empty() &&
                                  !unsure.contains(range) && calls[range] != 0 &&
-                                 calls[range] == mentions.of_body[range].size() &&
+                                 calls[range] == mentions[range] &&
                                  (is_for_gpu(unit) || suits_inlining(root, plan));
 }
 

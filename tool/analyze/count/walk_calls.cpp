@@ -94,7 +94,8 @@ void Walker::call(const CallExpr& call) {
         {"the types around " + plain_name(*callee).str() + ", which Clang does not know"});
   if (const TokenRange range = callee && is_setjmp(*callee) ? unit_.range_of(call) : TokenRange{})
     plan_.setjmp_calls.insert(range);
-  if (const TokenRange body = body_entered_by(call, unit_)) ++scope_->visit.callees[body];
+  if (unit_.options.counts_callees_by_callers())
+    if (const TokenRange body = body_entered_by(call, unit_)) ++scope_->visit.callees[body];
   if (const auto* launch = dyn_cast<CUDAKernelCallExpr>(&call)) value(launch->getConfig());
   if (const Model model = callee ? model_of(*callee, unit_) : Model{})
     return modelled_call(call, *callee, model);

@@ -65,7 +65,7 @@ bool YoungObjects::leads_to_one(const VarDecl& variable, const FunctionDecl& own
   const auto* parameter = dyn_cast<ParmVarDecl>(&variable);
   const Expr* init = variable.getInit();
   const bool found =
-      !(unit_.source.has_conditional(body) && is_named_in_skipped_code(variable.getName(), unit_.source)) &&
+      !(unit_.source.has_conditional(body) && callers_.is_named_in_skipped_code(variable.getName())) &&
       (parameter                               ? is_given_one(*parameter, owner)
        : !init                                 ? false
        : variable.getType()->isReferenceType() ? init->isGLValue() && holds(init, &owner)
