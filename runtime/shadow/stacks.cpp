@@ -12,12 +12,19 @@
 namespace opcount::runtime {
 
 void Stack::add(const LocalArray& array) {
+  if (array.block.range.empty()) return;
   const unsigned count = size();
   LocalArray* arrays = arrays_.load(std::memory_order_relaxed);
-  // An array without a scope of its own comes here again on each trip of a loop.
+  // An array without a scope of its own comes here again on each trip of a loop, and stays when another has
+  // taken its place.
   constexpr unsigned most_in_a_function = 64;
-  for (const LocalArray& other : std::span(arrays, count).last(std::min(count, most_in_a_function)))
+  LocalArray* displaced = nullptr;
+  for (LocalArray& other : std::span(arrays, count).last(std::min(count, most_in_a_function))) {
     if (other.block == array.block) return;
+    if (other.block.range.overlaps(array.block.range)) other.block.range = {};
+    if (other.block.range.empty() && other.block.owner == array.block.owner) displaced = &other;
+  }
+  if (displaced) return void(*displaced = array);
   if (count == capacity_) {
     capacity_ = 2 * capacity_ + 16;
     std::copy_n(arrays, count, buffers_.emplace_back(std::make_unique<LocalArray[]>(capacity_)).get());
@@ -46,11 +53,12 @@ void Stack::limit_depth(unsigned depth) {
   const volatile LocalArray* const arrays = arrays_.load(std::memory_order_acquire);
   for (unsigned at = 0; at < count; ++at) {
     const volatile Block& block = arrays[at].block;
+    const Range range{block.range.begin, block.range.end};
+    if (!range.overlaps(limits)) continue;
     const volatile Nesting& declared = arrays[at].declared;
-    const LocalArray array{
-        {{block.range.begin, block.range.end}, {Owner::Kind::Local, block.owner.unit, block.owner.index}},
-        {declared.outermost, declared.depth}};
-    if (array.block.range.overlaps(limits) && array.precedes(rep)) found.push_back(array);
+    const LocalArray array{{range, {Owner::Kind::Local, block.owner.unit, block.owner.index}},
+                           {declared.outermost, declared.depth}};
+    if (array.precedes(rep)) found.push_back(array);
   }
 }
 
