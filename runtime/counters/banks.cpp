@@ -15,14 +15,6 @@ using Counter [[gnu::may_alias]] = std::uint64_t;
 
 constexpr std::size_t chunk = __opcount_chunk;
 
-/// A bit for each counter that has stepped. They are at most a chunk.
-[[gnu::no_sanitize_thread]] std::uint64_t stepped_among(const Counter* counters, const std::uint64_t* seen,
-                                                        std::size_t size) {
-  std::uint64_t stepped = 0;
-  for (std::size_t at = 0; at < size; ++at) stepped |= std::uint64_t{counters[at] != seen[at]} << at;
-  return stepped;
-}
-
 bool has_steps(const Bank& bank, std::size_t first, std::size_t end) {
   for (std::size_t at = first; at < end; ++at)
     if (bank.read(at) != (at < bank.seen.size() ? bank.seen[at] : 0)) return true;
@@ -50,53 +42,66 @@ void Banks::locate() {
   }
 }
 
-void Banks::take_chunk(unsigned unit, std::size_t first, Steps& steps, Work& work) {
+/// False if the counters need none, as many chunks share a slot and most units never run.
+[[gnu::noinline]] bool Banks::make_room(unsigned unit, std::size_t first, std::size_t end, Steps& steps) {
+  Bank& bank = banks_[unit];
+  if (!has_steps(bank, first, end)) return false;
+  bank.unit->table();
+  grown_at(grown_at(steps, unit), end - 1);
+  grown_at(bank.seen, end - 1);
+  return true;
+}
+
+[[gnu::no_sanitize_thread]] void Banks::take_chunk(unsigned unit, std::size_t first, Steps& steps,
+                                                   Work& work) {
   if (unit >= banks_.size() || first >= banks_[unit].size) return;
   Bank& bank = banks_[unit];
   const std::size_t end = std::min(first + chunk, bank.size);
-  if (unit >= steps.size() || steps[unit].size() < end || bank.seen.size() < end) {
-    // Many chunks share a slot, and most units never run.
-    if (!has_steps(bank, first, end)) return;
-    grown_at(grown_at(steps, unit), end - 1);
-    grown_at(bank.seen, end - 1);
+  if ((unit >= steps.size() || steps[unit].size() < end || bank.seen.size() < end) &&
+      !make_room(unit, first, end, steps))
+    return;
+  const auto* const counters = static_cast<const volatile Counter*>(bank.counters);
+  std::uint64_t *const seen = bank.seen.data(), *const sums = steps[unit].data();
+#pragma GCC unroll 8
+  for (std::size_t counter = first; counter < end; ++counter) {
+    const std::uint64_t taken = counters[counter] - seen[counter];
+    if (taken == 0) [[likely]]
+      continue;
+    seen[counter] += taken;
+    sums[counter] += taken;
+    work.add(bank.unit->work_with_callees(counter), taken);
   }
-  std::uint64_t stepped =
-      stepped_among(static_cast<const Counter*>(bank.counters) + first, &bank.seen[first], end - first);
-  std::optional<Lock> lock;
-  if (stepped != 0 && unit == 0) lock.emplace();
-  for (; stepped != 0; stepped &= stepped - 1) {
-    const std::size_t counter = first + std::countr_zero(stepped);
-    const std::uint64_t taken = bank.read(counter) - bank.seen[counter];
-    bank.seen[counter] += taken;
-    steps[unit][counter] += taken;
-    work.add(bank.unit->work_of(counter), taken);
-    for (const auto [callee, times] : bank.unit->callees_of(counter)) {
-      grown_at(steps[unit], callee) += taken * times;
-      work.add(bank.unit->work_of(callee), taken * times);
-    }
+}
+
+[[gnu::noinline]] void Banks::take_unit(unsigned unit, Steps& steps, Work& work) {
+  for (std::size_t first = 0; first < banks_[unit].size; first += chunk) {
+    // The table of the wrappers grows.
+    std::optional<Lock> lock;
+    if (unit == 0 && !has_steps(banks_[0], first, std::min(first + chunk, banks_[0].size))) continue;
+    if (unit == 0) lock.emplace();
+    take_chunk(unit, first, steps, work);
   }
 }
 
 Work Banks::take_steps(Steps& steps) {
   Work work;
-  // The wrappers, in the first unit, flag no slot.
-  const bool looks_at_all = Freeze::is_by_this_thread();
-  const std::size_t scanned_whole = looks_at_all ? banks_.size() : std::min<std::size_t>(banks_.size(), 1);
-  for (unsigned unit = 0; unit < scanned_whole; ++unit)
-    for (std::size_t first = 0; first < banks_[unit].size; first += chunk)
-      take_chunk(unit, first, steps, work);
-  if (looks_at_all || !dirty_) return work;
+  if (Freeze::is_by_this_thread()) [[unlikely]] {
+    for (unsigned unit = 0; unit < banks_.size(); ++unit) take_unit(unit, steps, work);
+    return work;
+  }
+  if (!dirty_) return work;
+  // The wrappers flag no slot.
+  if (of_wrappers().size != 0) take_unit(0, steps, work);
 
-  constexpr std::size_t word_bytes = sizeof(std::uint64_t), block_bytes = 8 * word_bytes;
-  for (std::size_t block = 0; block < __opcount_slots; block += block_bytes) {
-    std::uint64_t words[block_bytes / word_bytes], any = 0;
-    std::memcpy(words, dirty_ + block, block_bytes);
-    for (const std::uint64_t word : words) any |= word;
-    if (any == 0) continue;
-    std::memset(dirty_ + block, 0, block_bytes);
-    for (std::size_t word = 0; word < std::size(words); ++word) {
+  using Flags = std::array<std::uint64_t, 4>;
+  for (std::size_t block = 0; block < __opcount_slots; block += sizeof(Flags)) {
+    Flags words;
+    std::memcpy(&words, dirty_ + block, sizeof words);
+    if ((words[0] | words[1] | words[2] | words[3]) == 0) continue;
+    std::memset(dirty_ + block, 0, sizeof words);
+    for (std::size_t word = 0; word < words.size(); ++word) {
       for (std::uint64_t flags = words[word]; flags != 0; flags &= flags - 1) {
-        const std::size_t slot = block + word * word_bytes + std::countr_zero(flags) / 8;
+        const std::size_t slot = block + word * sizeof flags + std::countr_zero(flags) / 8;
         for (const Chunk* each = Units::chunks[slot]; each; each = each->next)
           take_chunk(each->unit, each->first, steps, work);
       }

@@ -33,8 +33,9 @@ class Banks {
   }
   Bank& of_wrappers() { return banks_.front(); }
 
-  /// Adds to `steps` those since the last call. A thread that was interrupted may have stepped a counter
-  /// without flagging it yet, so a Freeze looks at all. Returns what those steps stand for.
+  /// Adds to `steps` those since the last call, without their callees'. A thread that was interrupted may
+  /// have stepped a counter without flagging it yet, so a Freeze looks at all. Returns what those steps stand
+  /// for.
   Work take_steps(Steps& steps);
   /// As the thread ends. It may yet be met again, as the last thread is when it runs `exit`.
   void zero();
@@ -42,6 +43,8 @@ class Banks {
   void forget(const Unit& unit);
 
  private:
+  bool make_room(unsigned unit, std::size_t first, std::size_t end, Steps& steps);
+  void take_unit(unsigned unit, Steps& steps, Work& work);
   void take_chunk(unsigned unit, std::size_t first, Steps& steps, Work& work);
 
   std::vector<Bank> banks_;

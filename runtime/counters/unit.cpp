@@ -35,7 +35,7 @@ Table& Unit::parse_table() {
   table_ = table_from_text(code_ ? joined(code_->__table) : std::exchange(saved_text_, {}));
   loops = std::vector<LoopRecord>(table_.loops.size());
   kernels = std::vector<std::atomic<Kernel*>>(table_.kernels.size());
-  if (code_) work_.resize(code_->__counters);
+  if (code_) work_.resize(code_->__counters), work_with_callees_.resize(code_->__counters);
   for (const Table::Row& row : table_.rows) weigh(row);
   for (const Table::Link& link : table_.links | std::views::reverse) follow(link);
   is_parsed_ = true;
@@ -52,7 +52,10 @@ void Unit::add_row(const Table::Row& row) {
   weigh(row);
 }
 
-void Unit::weigh(const Table::Row& row) { grown_at(work_, row.counter).add(row.quantity, row.amount); }
+void Unit::weigh(const Table::Row& row) {
+  grown_at(work_, row.counter).add(row.quantity, row.amount);
+  grown_at(work_with_callees_, row.counter).add(row.quantity, row.amount);
+}
 
 void Unit::follow(const Table::Link& link) {
   std::vector<Callee> reached = grown_at(callees_, link.to);
@@ -61,6 +64,7 @@ void Unit::follow(const Table::Link& link) {
   for (const auto [counter, times] : reached) {
     const auto known = std::ranges::find(all, counter, &Callee::counter);
     (known != all.end() ? *known : all.emplace_back(Callee{counter, 0})).times += times * link.times;
+    grown_at(work_with_callees_, link.from).add(grown_at(work_, counter), times * link.times);
   }
 }
 

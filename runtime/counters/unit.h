@@ -78,6 +78,8 @@ class Unit {
     table();
     return grown_at(work_, counter);
   }
+  /// Once its table is parsed, and as `work_of`: that of a counter and its callees.
+  const Work& work_with_callees(unsigned counter) const { return work_with_callees_[counter]; }
   /// Once its table is parsed: the counters that have no probe, and step along with this one. Needs no lock.
   std::span<const Callee> callees_of(unsigned counter) const {
     return counter < callees_.size() ? callees_[counter] : std::span<const Callee>();
@@ -101,7 +103,7 @@ class Unit {
   std::string saved_text_;
   Table table_;
   std::atomic<bool> is_parsed_;
-  std::vector<Work> work_;
+  std::vector<Work> work_, work_with_callees_;
   std::vector<std::vector<Callee>> callees_;
 };
 

@@ -87,12 +87,12 @@ void Process::for_each_idle_worker(Thread& master, Visit visit) {
   }
 }
 
-void Process::align_team(Thread& master) {
+void Process::align_team(Thread& master, std::size_t depth) {
   if (master.is_worker || team_level() != 0) return;
-  master.team_depth.store(master.depth(), std::memory_order_relaxed);
+  master.team_depth.store(depth, std::memory_order_relaxed);
   if (!master.has_workers && !has_stray_workers) return;
   const Lock lock;
-  const Frames frames = master.frames();
+  const Frames frames(master.scopes().begin(), master.scopes().begin() + depth);
   if (has_stray_workers) frames_of_latest_team = frames;
   for_each_idle_worker(master, [&](Thread& worker) { worker.follow(frames); });
 }

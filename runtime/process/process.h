@@ -35,8 +35,8 @@ class Process {
   }
   /// The innermost team of the calling thread.
   static Team team_of(const Thread& thread);
-  /// After a thread's frames have changed: brings its idle workers there, for which it takes the lock.
-  void align_team(Thread& thread);
+  /// Brings a thread's idle workers to so many of its frames, for which it takes the lock.
+  void align_team(Thread& thread, std::size_t depth);
   /// The same, as it goes to another node of the tree.
   void move_team(Thread& thread, CallNode& node);
 
@@ -84,7 +84,8 @@ class Entry : Lock {
 
 /// As `Entry::thread`, but with no lock once that is so.
 inline Thread& met_thread() {
-  return own_tree && own_tree->banks.knows_all_units() ? *this_thread() : Entry().thread();
+  const auto meet = []() __attribute__((noinline, cold)) -> Thread& { return Entry().thread(); };
+  return own_tree && own_tree->banks.knows_all_units() ? *this_thread() : meet();
 }
 
 /// Makes `thread` the calling thread, until that exits.

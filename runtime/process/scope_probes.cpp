@@ -32,7 +32,7 @@ unsigned begin(Thread& thread, const void* what, bool shared, bool is_parallel_l
     thread.push(make(team.level));
   }
   if (team.level > (is_parallel_loop ? 0 : 1) && !Process::knows_leaders) note_unknown_teams(thread);
-  if (team.level == 0) process().align_team(thread);
+  if (team.level == 0) process().align_team(thread, thread.depth());
   return thread.depth();
 }
 
@@ -97,12 +97,10 @@ void __opcount_end(unsigned scope) {
   const Busy busy(thread.busy);
   // More than one frame ends where a longjmp passed over the inner ones.
   while (thread.depth() >= scope) {
-    const std::shared_ptr<Rep>& ending = thread.scopes().back().rep;
-    const std::weak_ptr<Rep> shared = ending.use_count() > 1 ? ending : std::weak_ptr<Rep>();
-    thread.pop();
-    process().align_team(thread);
-    if (const std::shared_ptr<Rep> rep = shared.lock(); rep && Process::team_level() == 0)
+    process().align_team(thread, thread.depth() - 1);
+    if (const auto& rep = thread.scopes().back().rep; rep.use_count() > 1 && Process::team_level() == 0)
       rep->outlived = true;
+    thread.pop();
   }
   if (thread.depth() != 0 || !blocks().has_released()) return;
   const Lock lock;

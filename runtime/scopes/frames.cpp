@@ -79,14 +79,12 @@ Launch::~Launch() {
 }
 
 void Launch::measure(const Touched& touched, const LocalArrays& arrays) {
-  if (role == LoopRole::Steps || shares.empty()) return;
-  std::vector<FootprintSize> in_arrays;
-  const FootprintSize size = own_tree->measurer.size_of(touched.bytes, arrays, in_arrays);
-  for (Share& share : shares) {
-    share.size = size;
-    for (std::size_t at = 0; at < arrays.size(); ++at)
-      if (!arrays[at].precedes(share.rep->nesting)) share.size -= in_arrays[at];
-  }
+  if (role == LoopRole::Steps) return;
+  // The reps differ only in which local arrays count.
+  for (Share& share : shares)
+    share.size = &share != &shares.front() && arrays.empty()
+                     ? shares.front().size
+                     : own_tree->measurer.size_of(touched.bytes, arrays, share.rep->nesting);
 }
 
 Launch::Share* Launch::share_of(const Rep& rep) {

@@ -22,6 +22,14 @@ void for_each_step(const Steps& steps, Visit visit) {
       if (steps[unit][counter] != 0) visit(*units().all[unit], counter, steps[unit][counter]);
 }
 
+template <class Visit>
+void for_each_step_with_callees(const Steps& steps, Visit visit) {
+  for_each_step(steps, [&](Unit& unit, unsigned counter, std::uint64_t count) {
+    visit(unit, counter, count);
+    for (const auto [callee, times] : unit.callees_of(counter)) visit(unit, callee, count * times);
+  });
+}
+
 int loops_wanted_in(std::span<const ScopeTree::Scope> scopes) {
   for (const Frame& frame : scopes | std::views::reverse) {
     if (frame.rep) return __opcount_all_loops;
@@ -146,11 +154,25 @@ void ScopeTree::pop() {
   }
   shadow.flush();
   tell_observer(&Observer::leaving_frame, *this);
+  // The master leaves next, and then measures the frame and merges it into its parent just once.
+  if (is_idle_worker_of(*own_tree)) give_all_bytes_to(*own_tree);
   if (!scope.bytes.empty()) hand_over_bytes(scope);
   if (scope.rep) stack->limit_depth(scope.rep->nesting.depth - 1);
   --depth_;
   static_cast<Frame&>(scope) = {};
   publish();
+}
+
+bool ScopeTree::is_idle_worker_of(const ScopeTree& master) const {
+  return this != &master && !Freeze::is_by_this_thread() &&
+         std::ranges::equal(scopes(), master.scopes(), {}, &Frame::identity, &Frame::identity);
+}
+
+void ScopeTree::give_all_bytes_to(ScopeTree& master) {
+  for (std::size_t at = 0; at < depth_; ++at) {
+    master.scopes_[at].bytes.take(scopes_[at].bytes);
+    master.scopes_[at].lines.take(scopes_[at].lines);
+  }
 }
 
 void ScopeTree::hand_over_bytes(Scope& scope) {
@@ -211,6 +233,8 @@ void ScopeTree::take_logged_counts() {
   add_work(banks.take_steps(taken));
   for_each_step(taken, [&](Unit& unit, unsigned counter, std::uint64_t steps) {
     grown_at(grown_at(node().steps, unit.index()), counter) += steps;
+  });
+  for_each_step_with_callees(taken, [&](Unit& unit, unsigned counter, std::uint64_t steps) {
     for (const Frame& frame : scopes())
       if (frame.rep) frame.rep->log.add(unit, counter, steps);
   });
@@ -253,9 +277,9 @@ void ScopeTree::settle() {
   for (Node& each : nodes_) {
     if (std::exchange(each.was_entered, false) && each.parent->kernel)
       each.kernel->parents.insert(each.parent->kernel->name);
-    for_each_step(std::exchange(each.steps, {}), [&](Unit& unit, unsigned counter, std::uint64_t steps) {
-      settle(each, unit, counter, steps);
-    });
+    for_each_step_with_callees(
+        std::exchange(each.steps, {}),
+        [&](Unit& unit, unsigned counter, std::uint64_t steps) { settle(each, unit, counter, steps); });
   }
 }
 

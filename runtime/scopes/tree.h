@@ -96,6 +96,8 @@ class ScopeTree {
   void settle(Node& node, Unit& unit, unsigned counter, std::uint64_t steps);
   void take_logged_counts();
   void add_work(const Work& work);
+  bool is_idle_worker_of(const ScopeTree& master) const;
+  void give_all_bytes_to(ScopeTree& master);
   void hand_over_bytes(Scope& scope);
   std::uint64_t iterations_of(const Launch& launch) const;
 

@@ -3,8 +3,6 @@
 namespace opcount::runtime {
 namespace {
 
-constexpr std::uint64_t line_bytes = 64;
-
 /// The cache lines that hold any of a word's granules, which have `1 << shift` bytes.
 unsigned lines_in(Word granules, unsigned shift) {
   // The top bit of each line's granules.
@@ -32,12 +30,6 @@ void Region::Plane::add(unsigned page, const Bytes& bytes, Arena& arena) {
   partial |= bit;
   pages[page].add(bytes, arena);
   if (pages[page].size() == PageView::bytes) fill(bit);
-}
-
-Word Region::pages() const {
-  Word any = 0;
-  for (const Plane& plane : planes_) any |= plane.full | plane.partial;
-  return any;
 }
 
 std::pair<Word, Word> Region::pages_of(Range limits) const {
@@ -100,14 +92,16 @@ inline FootprintSize Region::size_in_page(unsigned page, Range offsets) const {
 }
 
 FootprintSize Region::size_within(Range limits) const {
-  if (limits != range()) return measure(limits);
-  if (!size_) size_ = measure(limits);
+  if (!limits.contains(extent())) return measure(limits);
+  if (!size_) size_ = measure(range());
   return *size_;
 }
 
 FootprintSize Region::measure(Range limits) const {
   const auto [covered, reached] = pages_of(limits);
   if ((pages() & reached) == 0) return {};
+  if (covered == 0 && std::has_single_bit(reached))
+    return size_in_page(std::countr_zero(reached), offsets_in(std::countr_zero(reached), limits));
   const auto& [read, written, atomic] = planes_;
   const Word full = read.full | written.full | atomic.full,
              partial = read.partial | written.partial | atomic.partial;
@@ -135,6 +129,7 @@ FootprintSize Region::measure(Range limits) const {
 void Footprint::add(Range range, AccessMode mode, LineId line) {
   for (Address start = range.begin & -Region::bytes; start < range.end; start += Region::bytes) {
     Region& region = region_at(start, line);
+    region.pages_ |= region.pages_of(range.within(region.range())).second;
     for_each_bit(static_cast<unsigned>(mode), [&](unsigned plane) {
       region.add(region.planes_[plane], range.within(region.range()), arena_);
     });
@@ -143,16 +138,27 @@ void Footprint::add(Range range, AccessMode mode, LineId line) {
 
 void Footprint::add(Address page, const PageView& bytes, AccessMode mode, LineId line) {
   Region& region = region_at(page & -Region::bytes, line);
-  for_each_bit(static_cast<unsigned>(mode), [&](unsigned plane) {
-    region.planes_[plane].add(page % Region::bytes / PageView::bytes, bytes, arena_);
-  });
+  const unsigned index = page % Region::bytes / PageView::bytes;
+  region.pages_ |= Word{1} << index;
+  for_each_bit(static_cast<unsigned>(mode),
+               [&](unsigned plane) { region.planes_[plane].add(index, bytes, arena_); });
 }
 
 void Footprint::add(const Region& from, Range limits, LineId line) {
-  if ((from.pages() & from.pages_of(limits).second) == 0) return;
+  const Word pages = from.pages() & from.pages_of(limits).second;
+  if (pages == 0) return;
   Region& region = region_at(from.start_, line);
+  region.pages_ |= pages;
   for (unsigned plane = 0; plane < Region::modes; ++plane)
-    region.add(region.planes_[plane], from.planes_[plane], limits, arena_);
+    if (const Region::Plane& more = from.planes_[plane]; (more.full | more.partial) != 0)
+      region.add(region.planes_[plane], more, limits, arena_);
+}
+
+void Footprint::take(Footprint& other) {
+  if (other.empty()) return;
+  if (empty()) return std::swap(*this, other);
+  for (const Region& region : other.regions_) add(region, region.range(), region.line());
+  other.clear();
 }
 
 void Footprint::clear() {

@@ -13,6 +13,8 @@ namespace opcount::runtime {
 using LineId = unsigned;
 inline constexpr LineId no_line = 0;
 
+inline constexpr Address line_bytes = 64;  ///< Of a cache line.
+
 struct FootprintSize {
   std::uint64_t read = 0, written = 0, atomic = 0, touched = 0, cache_lines = 0;
 
@@ -37,7 +39,12 @@ class Region {
   Range range() const { return {start_, start_ + bytes}; }
   LineId line() const { return line_; }
   /// A bit for each page that may hold bytes.
-  Word pages() const;
+  Word pages() const { return pages_; }
+  /// From the first of those to the last.
+  Range extent() const {
+    return {start_ + std::countr_zero(pages_) * PageView::bytes,
+            start_ + std::bit_width(pages_) * PageView::bytes};
+  }
   /// `limits` lie inside the region.
   FootprintSize size_within(Range limits) const;
 
@@ -67,6 +74,7 @@ class Region {
 
   Address start_;
   LineId line_;
+  Word pages_ = 0;
   std::array<Plane, modes> planes_;
   mutable std::optional<FootprintSize> size_;  ///< A rep often has just the bytes of its launch.
 };
@@ -78,6 +86,8 @@ class Footprint {
   void add(Address page, const PageView& bytes, AccessMode mode, LineId line = no_line);
   /// `limits` lie inside the region.
   void add(const Region& region, Range limits, LineId line);
+  /// Adds all of `other`, and clears that.
+  void take(Footprint& other);
 
   /// Keeps its memory, and takes time in proportion to the regions.
   void clear();

@@ -13,6 +13,26 @@ bool continues(const Block& block, const Block& next) {
          next.range.end - next.range.begin >= smallest_chunk;
 }
 
+/// Neighbouring local arrays may share a cache line, which only the first of them must count.
+class SharedLines {
+ public:
+  /// Takes the parts of a region in their order.
+  FootprintSize new_in(const Region& region, Range array, FootprintSize size) {
+    const auto has_line = [&](Address line) {
+      return region.size_within(array.within({line, line + line_bytes})).touched != 0;
+    };
+    const Address first = array.begin & -line_bytes, last = array.end & -line_bytes;
+    if (size.touched == 0) return size;
+    if (region_ == &region && line_ == first && has_line(first)) --size.cache_lines;
+    if (last != array.end && has_line(last)) region_ = &region, line_ = last;
+    return size;
+  }
+
+ private:
+  const Region* region_ = nullptr;
+  Address line_ = 0;
+};
+
 }  // namespace
 
 void put_in_order(LocalArrays& arrays) {
@@ -23,12 +43,15 @@ void put_in_order(LocalArrays& arrays) {
   arrays.erase(std::unique(arrays.begin(), arrays.end(), overlap), arrays.end());
 }
 
-std::span<const std::shared_ptr<const Stack>> Measurer::stacks_in(Range range) {
-  if (version_of_stacks_ != Stacks::version.load(std::memory_order_relaxed)) [[unlikely]] {
-    const Lock lock;
-    stacks_ = stacks().all();
-    version_of_stacks_ = Stacks::version;
-  }
+[[gnu::noinline]] void Measurer::renew_stacks() {
+  const Lock lock;
+  stacks_ = stacks().all();
+  version_of_stacks_ = Stacks::version;
+}
+
+inline std::span<const std::shared_ptr<const Stack>> Measurer::stacks_in(Range range) {
+  if (version_of_stacks_ != Stacks::version.load(std::memory_order_relaxed)) renew_stacks();
+  if (stacks_.empty() || range.end <= stacks_.front()->range.begin) return {};
   const auto first =
       std::ranges::partition_point(stacks_, [&](const auto& each) { return each->range.end <= range.begin; });
   return {first, std::find_if(first, stacks_.end(),
@@ -40,7 +63,7 @@ LocalArrays& Measurer::arrays_near(const Footprint& bytes, Nesting rep, const St
   for (const Region& region : bytes.regions()) {
     for (const auto& stack : stacks_in(region.range())) {
       const std::size_t first = arrays_.size();
-      stack->find_arrays(region.range(), rep, arrays_);
+      stack->find_arrays(region.extent(), rep, arrays_);
       if (stack.get() == &own) continue;
       // The other thread may have left the rep, and put a new array where its scratch memory was.
       const auto is_untouched = [&](const LocalArray& array) {
@@ -57,7 +80,7 @@ LocalArrays& Measurer::arrays_near(const Footprint& bytes, Nesting rep, const St
 template <class Visit>
 void Measurer::for_each_part(const Footprint& bytes, const LocalArrays& arrays, Visit visit) {
   for (const Region& region : bytes.regions()) {
-    const Range whole = region.range();
+    const Range whole = region.extent();
     const auto visit_outside_stacks = [&](Range rest) {
       if (rest.empty()) return;
       for (const auto& stack : stacks_in(rest)) {
@@ -83,21 +106,23 @@ void Measurer::add(const Footprint& bytes, const LocalArrays& arrays, Footprint&
   });
 }
 
-FootprintSize Measurer::size_of(const Footprint& bytes, const LocalArrays& arrays,
-                                std::vector<FootprintSize>& in_arrays) {
+FootprintSize Measurer::size_of(const Footprint& bytes, const LocalArrays& arrays, Nesting rep) {
   FootprintSize sum;
-  in_arrays.assign(arrays.size(), {});
+  SharedLines shared;
   for_each_part(bytes, arrays, [&](const Region& region, Range limits, const LocalArray* array) {
-    const FootprintSize size = region.size_within(limits);
-    sum += size;
-    if (array) in_arrays[array - arrays.data()] += size;
+    if (!array)
+      sum += region.size_within(limits);
+    else if (array->precedes(rep))
+      sum += shared.new_in(region, limits, region.size_within(limits));
   });
   return sum;
 }
 
 void Measurer::add_by_line(const Footprint& lines, const LocalArrays& arrays, SizeByLine& sizes) {
-  for_each_part(lines, arrays, [&](const Region& region, Range limits, const LocalArray*) {
-    sizes[region.line()] += region.size_within(limits);
+  SharedLines shared;
+  for_each_part(lines, arrays, [&](const Region& region, Range limits, const LocalArray* array) {
+    const FootprintSize size = region.size_within(limits);
+    sizes[region.line()] += array ? shared.new_in(region, limits, size) : size;
   });
 }
 
@@ -107,11 +132,12 @@ FootprintSize Measurer::add_by_owner(const Footprint& bytes, const LocalArrays& 
     version_of_blocks_ = version;
   }
   FootprintSize sum;
+  SharedLines shared;
   for_each_part(bytes, arrays, [&](const Region& region, Range limits, const LocalArray* array) {
     const FootprintSize size =
         array ? region.size_within(limits) : attribute(region, limits, region.range(), sizes);
     if (array && size.touched != 0) sizes[array->block.owner] += size;
-    sum += size;
+    sum += array ? shared.new_in(region, limits, size) : size;
   });
   return sum;
 }

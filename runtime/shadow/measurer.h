@@ -16,9 +16,8 @@ class Measurer {
   LocalArrays& arrays_near(const Footprint& bytes, Nesting rep, const Stack& own);
 
   void add(const Footprint& bytes, const LocalArrays& arrays, Footprint& sum);
-  /// Leaves in `in_arrays` the part of each of `arrays`.
-  FootprintSize size_of(const Footprint& bytes, const LocalArrays& arrays,
-                        std::vector<FootprintSize>& in_arrays);
+  /// Without the arrays that do not precede `rep`.
+  FootprintSize size_of(const Footprint& bytes, const LocalArrays& arrays, Nesting rep);
   FootprintSize add_by_owner(const Footprint& bytes, const LocalArrays& arrays, SizeByOwner& sizes);
   void add_by_line(const Footprint& lines, const LocalArrays& arrays, SizeByLine& sizes);
 
@@ -31,6 +30,7 @@ class Measurer {
 
   template <class Visit>
   void for_each_part(const Footprint& bytes, const LocalArrays& arrays, Visit visit);
+  void renew_stacks();
   std::span<const std::shared_ptr<const Stack>> stacks_in(Range range);
   const Owners& owners_in(Range range, unsigned touched_pages);
   FootprintSize attribute(const Region& region, Range limits, Range around, SizeByOwner& sizes);

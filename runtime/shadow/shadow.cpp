@@ -1,6 +1,8 @@
 #include "shadow/shadow.h"
 
 #include <cstring>
+#include <functional>
+#include <numeric>
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -15,6 +17,14 @@ constexpr std::size_t words_in_slot = __opcount_slot_granules / 64;
 /// A long scope's buffers have left the processor's cache. This takes in all of one that has bits.
 void prefetch(const void* buffer) {
   for (const int offset : {0, 64, 127}) __builtin_prefetch(static_cast<const std::byte*>(buffer) + offset);
+}
+
+/// Of 64 flags.
+bool are_clear(const __opcount_flag* flags) {
+  using Pair [[gnu::vector_size(16), gnu::may_alias]] = Word;
+  const Pair* const pairs = reinterpret_cast<const Pair*>(flags);
+  const Pair any = pairs[0] | pairs[1] | pairs[2] | pairs[3];
+  return (any[0] | any[1]) == 0;
 }
 
 /// A bit for each of 64 flags.
@@ -71,43 +81,46 @@ __opcount_slot* Shadow::aim(Footprint* bytes, Footprint* lines, std::size_t dept
   return slots_ = &table_[depth % depths * slots_per_depth];
 }
 
-/// False if the marks can have no buffer now. To drain one costs far more than to add one access directly, so
-/// a newcomer must ask twice, and two that take turns in a slot must not evict each other at each access.
-bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first) {
+/// Where in `used_` the slot's next buffer may go, if it can have one now. To drain one costs far more than
+/// to add one access directly, so a newcomer must ask twice, and two that take turns in a slot must not evict
+/// each other at each access.
+[[gnu::noinline]] std::optional<unsigned> Shadow::contest(__opcount_slot& slot, Address first) {
   constexpr unsigned least_stay = 16, misses_between_evictions = 128;
-  // Flags for so many slots take 4 and 32 MB.
-  constexpr std::size_t freely_given = 7000, most_buffers = 56000;
-  ++misses_;
-  unsigned position = used_.size();
-  const bool is_taken = slot.__first != 0, is_full = position == most_buffers;
-  if (is_taken || position >= freely_given) {
-    const auto hash = static_cast<std::uint16_t>(first * 0x9E3779B97F4A7C15 >> 48);
-    if (std::exchange(challengers_[(&slot - table_.get()) % __opcount_shadow_slots_of_lines], hash) != hash)
-      return false;
-  }
+  const auto hash = static_cast<std::uint16_t>(first * 0x9E3779B97F4A7C15 >> 48);
+  if (std::exchange(challengers_[(&slot - table_.get()) % __opcount_shadow_slots_of_lines], hash) != hash)
+    return std::nullopt;
+  const bool is_taken = slot.__first != 0;
+  if (!is_taken && used_.size() < most_buffers) return used_.size();
   // With no buffer left, the others give up theirs in turn, but seldom enough for a gather not to churn them.
-  if (!is_taken && is_full && misses_ % misses_between_evictions != 0) return false;
-  if (is_taken || is_full) {
-    Buffer& leaving =
-        is_taken ? reinterpret_cast<Buffer*>(slot.__marks)[-1] : *used_[++evicted_ % most_buffers];
-    if (misses_ - leaving.installed_at < least_stay) return false;
-    if (leaving.target.bytes == target_.bytes)
-      position = leaving.position, drain(leaving);
-    else
-      for (position = 0; !used_.empty();) drain_newest();
-  }
-  if (clear_[kind].empty()) {
-    const std::size_t bytes =
-        sizeof(Buffer) + (kind == Flags ? granules : (words_in_slot + 2) * sizeof(Word));
-    clear_[kind].push_back(static_cast<Buffer*>(std::memset(arena_.take(bytes), 0, bytes)));
-  }
+  if (!is_taken && misses_ % misses_between_evictions != 0) return std::nullopt;
+  Buffer& leaving =
+      is_taken ? reinterpret_cast<Buffer*>(slot.__marks)[-1] : *used_[++evicted_ % most_buffers];
+  if (misses_ - leaving.installed_at < least_stay) return std::nullopt;
+  if (leaving.target.bytes == target_.bytes) return drain(leaving), leaving.position;
+  while (!used_.empty()) drain_newest();
+  return 0;
+}
+
+[[gnu::noinline]] void Shadow::make_buffer(Kind kind) {
+  const std::size_t bytes = sizeof(Buffer) + (kind == Flags ? granules : (words_in_slot + 2) * sizeof(Word));
+  clear_[kind].push_back(static_cast<Buffer*>(std::memset(arena_.take(bytes), 0, bytes)));
+}
+
+/// False if the marks can have no buffer now.
+[[gnu::always_inline]] inline bool Shadow::install(Kind kind, const Plane& plane, __opcount_slot& slot,
+                                                   Address first) {
+  ++misses_;
+  const std::optional<unsigned> position =
+      slot.__first == 0 && used_.size() < freely_given ? used_.size() : contest(slot, first);
+  if (!position) return false;
+  if (clear_[kind].empty()) make_buffer(kind);
   Buffer* const buffer = clear_[kind].back();
   clear_[kind].pop_back();
   if (!clear_[kind].empty()) prefetch(clear_[kind].back());
   // A stream takes the neighbouring slots next.
   __builtin_prefetch(&slot + 4), __builtin_prefetch(&slot - 4);
-  *buffer = {target_, &plane, &slot, position, misses_, kind};
-  position == used_.size() ? used_.push_back(buffer) : void(used_[position] = buffer);
+  *buffer = {target_, &plane, &slot, *position, misses_, kind};
+  position == used_.size() ? used_.push_back(buffer) : void(used_[*position] = buffer);
   slot = {first, reinterpret_cast<Address>(buffer + 1)};
   return true;
 }
@@ -226,8 +239,11 @@ void Shadow::add(const Plane& plane, const StridedInterval& elements) {
     for (unsigned index = 0; index < words_in_slot; ++index) keep(index, std::exchange(bits[index], 0));
   } else {
     __opcount_flag* const flags = reinterpret_cast<__opcount_flag*>(&buffer + 1);
-    for (unsigned index = 0; index < words_in_slot; ++index) keep(index, bits_of(flags + 64 * index));
-    for_each_bit(stored, [&](unsigned index) { std::memset(flags + 64 * index, 0, 64); });
+    for (unsigned index = 0; index < words_in_slot; ++index) {
+      if (are_clear(flags + 64 * index)) continue;
+      keep(index, bits_of(flags + 64 * index));
+      std::memset(flags + 64 * index, 0, 64);
+    }
   }
   clear_[buffer.kind].push_back(&buffer);
   const PageView found{stored << (first % PageView::bytes >> plane.shift) / 64, words.data(), plane.shift};
@@ -240,7 +256,7 @@ void Shadow::drain_newest() {
   used_.pop_back();
 }
 
-void Shadow::add_waiting() {
+void Shadow::add_rows_and_columns() {
   for (std::size_t word = 0; word < open_places_.size(); ++word)
     for_each_bit(std::exchange(open_places_[word], 0), [&](unsigned bit) { end_rows(64 * word + bit); });
   // Those with no gaps may fill the pages of the others.
@@ -248,6 +264,11 @@ void Shadow::add_waiting() {
                          [](const Waiting& each) { return each.elements.stride <= each.elements.size; });
   for (const Waiting& each : waiting_) add_each(*each.plane, each.elements);
   waiting_.clear();
+}
+
+inline void Shadow::add_waiting() {
+  if (std::reduce(open_places_.begin(), open_places_.end(), Word{waiting_.size()}, std::bit_or()) != 0)
+    add_rows_and_columns();
   columns_.forget();
 }
 

@@ -5,6 +5,7 @@
 // and looks only at those that it has used.
 #pragma once
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "shadow/columns.h"
@@ -42,6 +43,8 @@ class Shadow {
   /// So many depths have offsets of their own. Bits see the slots further on, short of the next plane's
   /// offset.
   static constexpr std::size_t depths = 16, slots_per_depth = 31, offset_of_bits = 512;
+  /// Flags for so many slots take 4 and 32 MB.
+  static constexpr std::size_t freely_given = 7000, most_buffers = 56000;
 
   struct Target {
     Footprint *bytes = nullptr, *lines = nullptr;
@@ -75,9 +78,12 @@ class Shadow {
   /// The marks around a granule, whose slot it takes if need be. Null if it cannot have that now.
   template <Kind kind>
   std::byte* marks_for(const Plane& plane, Address granule);
+  std::optional<unsigned> contest(__opcount_slot& slot, Address first);
+  void make_buffer(Kind kind);
   bool install(Kind kind, const Plane& plane, __opcount_slot& slot, Address first);
   void add_each(const Plane& plane, const StridedInterval& elements);
   void end_rows(unsigned place);
+  void add_rows_and_columns();
   void add_waiting();
   void drain(Buffer& buffer);
   void drain_newest();

@@ -172,6 +172,26 @@ TEST_P(Footprints, EqualPlainSetsOfAddresses) {
   }
 }
 
+TEST(LocalArrays, CountTheCacheLinesThatTheyShareOnce) {
+  const Workspace here;
+  here.write("a.c", R"(#include <stdio.h>
+// opcount: kernel fill
+void fill(char* a, char* b, char* c) { for (int i = 0; i < 2; ++i) a[i] = b[i] = c[i] = 1; }
+int main(void) {
+  _Alignas(2) char a[2], b[2], c[2];
+  fill(a, b, c);
+  const unsigned long x = (unsigned long)a / 64, y = (unsigned long)b / 64, z = (unsigned long)c / 64;
+  printf("%d", 1 + (y != x) + (z != x && z != y));
+})");
+  const int lines = std::stoi(here.must("count-instrument cc -- gcc a.c && ./a.out"));
+  ASSERT_LT(lines, 3);
+  const nlohmann::json kernel = nlohmann::json::parse(here.read("counts.json"))["kernels"][0];
+  for (const nlohmann::json& size : {kernel["by_rep"], kernel["by_launch"]}) {
+    EXPECT_EQ(size["touched"], 6);
+    EXPECT_EQ(size["cache_lines"], lines);
+  }
+}
+
 class Limits : public testing::Test, public Workspace {
  protected:
   // Every other element, so that no page of the footprint is full.
