@@ -17,6 +17,8 @@
 #include "scopes/events.h"
 #include "trace/hooks.h"
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] void* __asan_get_current_fake_stack();
+
 namespace opcount::runtime {
 namespace {
 
@@ -90,6 +92,10 @@ void read_notices(const __opcount_unit& code) {
     all.warnings.insert("some units were instrumented at --level=ops; their accesses are in no footprint");
   if (run().has_bytes_units && all.has_lines)
     all.warnings.insert("some units were instrumented at --level=bytes; their lines have no footprints");
+  if (ScopeTree::has_footprints && __asan_get_current_fake_stack && __asan_get_current_fake_stack())
+    all.warnings.insert(
+        "AddressSanitizer keeps local variables off the stack, so the footprints include them; set "
+        "ASAN_OPTIONS=detect_stack_use_after_return=0");
 }
 
 bool is_in_executable(const void* address) {

@@ -98,9 +98,11 @@ void __opcount_end(unsigned scope) {
   // More than one frame ends where a longjmp passed over the inner ones.
   while (thread.depth() >= scope) {
     process().align_team(thread, thread.depth() - 1);
-    if (const auto& rep = thread.scopes().back().rep; rep.use_count() > 1 && Process::team_level() == 0)
-      rep->outlived = true;
+    const std::shared_ptr<Rep>& rep = thread.scopes().back().rep;
+    if (rep.use_count() > 1 && Process::team_level() == 0) rep->outlived = true;
+    const bool is_rep = rep != nullptr;
     thread.pop();
+    if (is_rep) thread.stack->limit_depth(thread.nesting().depth);
   }
   if (thread.depth() != 0 || !blocks().has_released()) return;
   const Lock lock;

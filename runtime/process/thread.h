@@ -15,8 +15,11 @@ struct Thread : ScopeTree {
   WrapperBank wrappers;
   Owner allocating{Owner::Kind::Heap};   ///< The statement that last said it may allocate.
   std::vector<Frames> frames_set_aside;  ///< While it runs tasks.
-  /// Of its frames, and of its path of calls.
-  std::map<std::pair<const void*, unsigned>, std::pair<std::size_t, std::size_t>> depths_at_setjmp;
+  struct Depths {
+    std::size_t frames, calls;
+    unsigned arrays;
+  };
+  std::map<std::pair<const void*, unsigned>, Depths> depths_at_setjmp;
   LatestRequests requests;
   std::uint64_t operations_told = 0;  ///< To its master's path of calls.
 

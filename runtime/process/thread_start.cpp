@@ -85,10 +85,13 @@ int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle,
   const int failure = create(handle, attributes, run_thread, start);
   inside = false;
   // The query calls malloc, for which the new thread would reserve an arena that it may never need.
-  if (failure == 0) start->stack_begin = stack_of(*handle).begin;
+  const Range stack = failure == 0 ? stack_of(*handle) : Range{};
+  start->stack_begin = stack.begin;
   start->held_by_parent.unlock();
-  if (failure != 0) {
-    const Entry entry;
+  Entry entry;
+  if (failure == 0) {
+    entry.thread().keep_freed_blocks_in(stack);
+  } else {
     process().remove_thread(*start->thread);
     delete start;
   }

@@ -157,8 +157,7 @@ void ScopeTree::pop() {
   // The master leaves next, and then measures the frame and merges it into its parent just once.
   if (is_idle_worker_of(*own_tree)) give_all_bytes_to(*own_tree);
   if (!scope.bytes.empty()) hand_over_bytes(scope);
-  if (scope.rep) stack->limit_depth(scope.rep->nesting.depth - 1);
-  --depth_;
+  if (--depth_ == 0) freed_under_stacks_.clear();
   static_cast<Frame&>(scope) = {};
   publish();
 }
@@ -170,14 +169,19 @@ bool ScopeTree::is_idle_worker_of(const ScopeTree& master) const {
 
 void ScopeTree::give_all_bytes_to(ScopeTree& master) {
   for (std::size_t at = 0; at < depth_; ++at) {
-    master.scopes_[at].bytes.take(scopes_[at].bytes);
-    master.scopes_[at].lines.take(scopes_[at].lines);
+    // Its stack has no arrays now, and may be gone by the time that these are measured.
+    master.scopes_[at].bytes.take(scopes_[at].bytes, stack->range);
+    master.scopes_[at].lines.take(scopes_[at].lines, stack->range);
   }
 }
 
 void ScopeTree::hand_over_bytes(Scope& scope) {
   Measurer& own = own_tree->measurer;
   LocalArrays& arrays = own.arrays_near(scope.bytes, nesting(), *stack);
+  if (!freed_under_stacks_.empty()) {
+    arrays.insert(arrays.end(), freed_under_stacks_.begin(), freed_under_stacks_.end());
+    put_in_order(arrays);
+  }
   scope.rep ? leave(scope.rep, scope, arrays) : leave(scope.launch, scope, arrays);
   if (depth_ > 1) {
     Scope &parent = scopes_[depth_ - 2], &outer_rep = scopes_[parent.rep_at];
@@ -191,6 +195,13 @@ void ScopeTree::hand_over_bytes(Scope& scope) {
   }
   scope.bytes.clear();
   scope.lines.clear();
+}
+
+void ScopeTree::keep_freed_blocks_in(Range new_stack) {
+  for (const auto& [begin, block] : blocks().overlapping(new_stack))
+    if (depth_ != 0 && !blocks().live_at(begin))
+      freed_under_stacks_.push_back({{block.range.within(new_stack), block.owner}, {}});
+  put_in_order(freed_under_stacks_);
 }
 
 void ScopeTree::follow(std::span<const Frame> frames) {

@@ -21,8 +21,16 @@ void Blocks::add(const Block& block) {
   if (begin == end) return;
   change();
   layout_changed();
+  const auto displaced = overlapping(block.range);
+  std::optional<Block> rest;
+  if (!displaced.empty() && released_.contains(displaced.back().first)) rest = displaced.back().second;
   released_.erase(released_.lower_bound(begin), released_.lower_bound(end));
-  const auto next = blocks_.erase(first_ending_after(begin), blocks_.lower_bound(end));
+  auto next = blocks_.erase(displaced.begin(), displaced.end());
+  // An allocator cuts new blocks from the start of a freed one, whose end an open rep may have touched.
+  if (rest && rest->range.end >= end + small_block_bytes) {
+    next = blocks_.emplace_hint(next, end, Block{{end, rest->range.end}, rest->owner});
+    released_.insert(end);
+  }
   if (end - begin >= small_block_bytes || blocks_.size() < most_small_blocks)
     blocks_.emplace_hint(next, begin, block);
 }

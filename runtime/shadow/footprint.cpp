@@ -154,10 +154,12 @@ void Footprint::add(const Region& from, Range limits, LineId line) {
       region.add(region.planes_[plane], more, limits, arena_);
 }
 
-void Footprint::take(Footprint& other) {
-  if (other.empty()) return;
-  if (empty()) return std::swap(*this, other);
-  for (const Region& region : other.regions_) add(region, region.range(), region.line());
+void Footprint::take(Footprint& other, Range except) {
+  const auto is_cut = [&](const Region& region) { return region.range().overlaps(except); };
+  if (empty() && std::ranges::none_of(other.regions_, is_cut)) return std::swap(*this, other);
+  for (const Region& region : other.regions_)
+    for (const Range side : {Range{0, except.begin}, Range{except.end, ~Address{0}}})
+      if (side.overlaps(region.range())) add(region, side.within(region.range()), region.line());
   other.clear();
 }
 

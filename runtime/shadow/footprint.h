@@ -86,8 +86,8 @@ class Footprint {
   void add(Address page, const PageView& bytes, AccessMode mode, LineId line = no_line);
   /// `limits` lie inside the region.
   void add(const Region& region, Range limits, LineId line);
-  /// Adds all of `other`, and clears that.
-  void take(Footprint& other);
+  /// Adds what `other` has outside a range, and clears it.
+  void take(Footprint& other, Range except);
 
   /// Keeps its memory, and takes time in proportion to the regions.
   void clear();

@@ -11,16 +11,21 @@
 
 namespace opcount::runtime {
 
+namespace {
+
+constexpr unsigned most_in_a_function = 64;
+
+}  // namespace
+
 void Stack::add(const LocalArray& array) {
   if (array.block.range.empty()) return;
   const unsigned count = size();
   LocalArray* arrays = arrays_.load(std::memory_order_relaxed);
   // An array without a scope of its own comes here again on each trip of a loop, and stays when another has
   // taken its place.
-  constexpr unsigned most_in_a_function = 64;
   LocalArray* displaced = nullptr;
   for (LocalArray& other : std::span(arrays, count).last(std::min(count, most_in_a_function))) {
-    if (other.block == array.block) return;
+    if (other.block == array.block) return void(other.declared = array.declared);
     if (other.block.range.overlaps(array.block.range)) other.block.range = {};
     if (other.block.range.empty() && other.block.owner == array.block.owner) displaced = &other;
   }
@@ -43,8 +48,8 @@ void Stack::drop_abandoned() {
 
 void Stack::limit_depth(unsigned depth) {
   LocalArray* const arrays = arrays_.load(std::memory_order_relaxed);
-  for (unsigned at = size(); at > 0 && arrays[at - 1].declared.depth > depth; --at)
-    arrays[at - 1].declared.depth = depth;
+  for (LocalArray& array : std::span(arrays, size()).last(std::min(size(), most_in_a_function)))
+    if (array.declared.depth > depth) array.declared.depth = depth;
 }
 
 // An entry that changes under a reader is of an array whose life begins or ends, which it cannot be using.

@@ -6,9 +6,9 @@
 // A group of several steps is one launch. A step alone is a launch if it has a loop.
 #include <llvm/ADT/SparseBitVector.h>
 
-#include <random>
 #include <sstream>
 
+#include "tests/footprints/dice.h"
 #include "tests/support/counts.h"
 #include "tests/support/matchers.h"
 
@@ -49,9 +49,9 @@ struct Touches {
 };
 
 /// A random script, and the figures that it must give.
-class Script {
+class Script : Dice {
  public:
-  explicit Script(unsigned seed) : random_(seed) {
+  explicit Script(unsigned seed) : Dice(seed, "") {
     for (long reps = put(between(1, 3)); reps > 0; --reps) add_rep();
   }
 
@@ -59,7 +59,6 @@ class Script {
   Figures expected;
 
  private:
-  long between(long least, long most) { return least + static_cast<long>(random_() % (most - least + 1)); }
   long put(long number) {
     text << number << ' ';
     return number;
@@ -123,7 +122,6 @@ class Script {
     return shape != Move && shape != Fill;
   }
 
-  std::mt19937 random_;
   std::map<std::string, Touches> parts_;  ///< Of the open rep: the whole, each array and each type's line.
 };
 
@@ -192,6 +190,27 @@ int main(void) {
   }
 }
 
+TEST(HeapBlocks, KeepTheBytesThatNoLaterBlockHasTaken) {
+  const Workspace here;
+  here.write("a.c", R"(#include <stdlib.h>
+int main(void) {
+  // opcount: kernel both
+  for (int i = 0; i < 1; ++i) {
+    char* large = malloc(80000);
+    large[79999] = 1;
+    free(large);
+    char* small = malloc(8000);
+    small[0] = small[1] = 1;
+  }
+})");
+  here.must("count-instrument cc -- gcc a.c && ./a.out");
+  const nlohmann::json counts = nlohmann::json::parse(here.read("counts.json"));
+  Figures written;
+  for (const nlohmann::json& array : counts["kernels"][0]["arrays"])
+    written[array.value("name", "other")] = array["by_rep"]["written"];
+  EXPECT_EQ(written, (Figures{{"large", 1}, {"small", 2}}));
+}
+
 class Limits : public testing::Test, public Workspace {
  protected:
   // Every other element, so that no page of the footprint is full.
@@ -257,6 +276,8 @@ TEST_F(Limits, AddressSanitizerStillFindsTheProgramsOwnFault) {
   ASSERT_THAT(run("./a.out 1000 0"), ExitsWith(0));
   EXPECT_EQ(Counts(nlohmann::json::parse(read("counts.json"))).kernel("scatter")["by_rep.written"], 4000);
   EXPECT_THAT(run("./a.out 1000 1").err, testing::HasSubstr("heap-buffer-overflow"));
+  EXPECT_THAT(run("ASAN_OPTIONS=detect_stack_use_after_return=1 ./a.out 1000 0").err,
+              testing::HasSubstr("keeps local variables off the stack"));
 }
 
 }  // namespace

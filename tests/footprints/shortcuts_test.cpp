@@ -33,10 +33,11 @@ class Shortcuts : public testing::Test, public Workspace {
     return {{"output", output}, {"kernels", counts["kernels"]}, {"files", counts["files"]}};
   }
 
-  void expect_no_difference(const std::string& compiler) const {
-    SCOPED_TRACE(compiler);
+  void expect_no_difference(const std::string& compiler, const std::string& level = "") const {
+    SCOPED_TRACE(compiler + " " + level);
     const std::string plain = output_with(compiler);
-    const nlohmann::json probed = counted("--no-sweeps", "clang++-22 -O0"), fast = counted("", compiler);
+    const nlohmann::json probed = counted(level + " --no-sweeps", "clang++-22 -O0"),
+                         fast = counted(level, compiler);
     EXPECT_EQ(fast.at("output").get<std::string>(), plain);
     EXPECT_EQ(nlohmann::json::diff(probed, fast).dump().substr(0, 1000), "[]");
   }
@@ -45,12 +46,14 @@ class Shortcuts : public testing::Test, public Workspace {
 TEST_F(Shortcuts, ChangeNothingInRandomLoops) {
   const char* wanted = std::getenv("OPCOUNT_SEEDS");
   const std::array compilers = {"g++ -O2", "clang++-22 -O1", "g++ -O0"};
-  for (unsigned seed = 0, seeds = wanted ? std::stoi(wanted) : 2; seed < seeds && !HasFailure(); ++seed) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
+  for (unsigned seed = 0, seeds = wanted ? std::stoi(wanted) : 3; seed < seeds && !HasFailure(); ++seed) {
+    // The order in which the generator draws its numbers is this compiler's.
+    SCOPED_TRACE("seed " + std::to_string(seed) + " of tests built by " __VERSION__);
     const bool is_loose = seed % 2 != 0;
     write("main.cpp", random_loops(seed, 40, is_loose ? Aliasing::Loose : Aliasing::Strict));
-    expect_no_difference(std::string(compilers[seed % compilers.size()]) +
-                         (is_loose ? " -fno-strict-aliasing" : ""));
+    expect_no_difference(
+        std::string(compilers[seed % compilers.size()]) + (is_loose ? " -fno-strict-aliasing" : ""),
+        seed % 4 == 2 ? "--level=bytes" : "");
   }
 }
 

@@ -275,6 +275,41 @@ unsigned loops_under(const OMPLoopBasedDirective& directive) {
   return std::max(directive.getLoopsNumber(), ordered_loops);
 }
 
+llvm::SmallVector<const Expr*> variable_sizes_of(QualType type) {
+  llvm::SmallVector<const Expr*> sizes;
+  // A typedef's sizes were evaluated where it was declared.
+  while (type->isVariablyModifiedType()) {
+    const clang::Type* written = type.IgnoreParens().getTypePtr();
+    if (const auto* array = dyn_cast<VariableArrayType>(written)) sizes.push_back(array->getSizeExpr());
+    if (!isa<ArrayType, PointerType>(written)) break;
+    type = isa<PointerType>(written) ? written->getPointeeType() : cast<ArrayType>(written)->getElementType();
+  }
+  return sizes;
+}
+
+llvm::SmallVector<const Expr*> unlisted_parts_of(const Stmt& node) {
+  llvm::SmallVector<const Expr*> parts;
+  if (const auto* list = dyn_cast<InitListExpr>(&node)) parts = {list->getArrayFiller()};
+  if (const auto* list = dyn_cast<CXXParenListInitExpr>(&node)) parts = {list->getArrayFiller()};
+  if (const auto* copy = dyn_cast<ArrayInitLoopExpr>(&node)) parts = {copy->getCommonExpr()->getSourceExpr()};
+  if (const auto* written = dyn_cast<ExplicitCastExpr>(&node))
+    parts = variable_sizes_of(written->getTypeAsWritten());
+  if (const auto* declarations = dyn_cast<DeclStmt>(&node)) {
+    for (const Decl* each : declarations->decls()) {
+      if (const auto* name = dyn_cast<TypedefNameDecl>(each))
+        parts.append(variable_sizes_of(name->getUnderlyingType()));
+      if (const auto* variable = dyn_cast<VarDecl>(each))
+        parts.append(variable_sizes_of(variable->getType()));
+      if (const auto* whole = dyn_cast<DecompositionDecl>(each))
+        for (const BindingDecl* part : whole->flat_bindings())
+          if (const VarDecl* holder = part->getHoldingVar()) parts.push_back(holder->getInit());
+    }
+    llvm::erase_if(parts, [&](const Expr* part) { return llvm::is_contained(node.children(), part); });
+  }
+  llvm::erase(parts, nullptr);
+  return parts;
+}
+
 void for_each_node(const Stmt* root, bool into_lambdas, llvm::function_ref<void(const Stmt&)> visit) {
   if (!root) return;
   visit(*root);
@@ -284,6 +319,7 @@ void for_each_node(const Stmt* root, bool into_lambdas, llvm::function_ref<void(
     return for_each_node(argument->getExpr(), into_lambdas, visit);
   if (const auto* member = dyn_cast<CXXDefaultInitExpr>(root))
     return for_each_node(member->getExpr(), into_lambdas, visit);
+  for (const Expr* part : unlisted_parts_of(*root)) for_each_node(part, into_lambdas, visit);
   const auto* lambda = dyn_cast<LambdaExpr>(root);
   for (const Stmt* child : root->children())
     if (into_lambdas || !lambda || child != lambda->getBody()) for_each_node(child, into_lambdas, visit);

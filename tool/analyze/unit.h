@@ -91,6 +91,13 @@ const clang::Stmt* statement_under(const clang::OMPExecutableDirective& directiv
 /// How many loops of the nest belong to it, by `collapse` or by `ordered`.
 unsigned loops_under(const clang::OMPLoopBasedDirective& directive);
 
+/// The sizes of variable-length arrays that are evaluated where the type is written. Some may be null.
+llvm::SmallVector<const clang::Expr*> variable_sizes_of(clang::QualType type);
+
+/// What runs with a node, but is not among its `children`: a list's filler, the calls of a structured
+/// binding, the source of an array's copy, and the sizes in a type.
+llvm::SmallVector<const clang::Expr*> unlisted_parts_of(const clang::Stmt& node);
+
 /// Calls `visit` for `root` and all below it, for the bodies of lambdas only if `into_lambdas`.
 void for_each_node(const clang::Stmt* root, bool into_lambdas,
                    llvm::function_ref<void(const clang::Stmt&)> visit);

@@ -250,9 +250,8 @@ __OPCOUNT_INLINE void __opcount_end_spawns(const __opcount_u64* __spawner) {
 __OPCOUNT_INLINE void __opcount_leave_task(unsigned* __scope) {
   if (*__scope != 0) __opcount_end_task(*__scope);
 }
-#define __opcount_task(__name, __is_last)              \
-  __OPCOUNT_SCOPE(__name##_task, __opcount_leave_task, \
-                  __name == 0 ? 0 : __opcount_begin_task(__name, __is_last))
+#define __opcount_task(__name, __is_last) \
+  __OPCOUNT_SCOPE(__name##_task, __opcount_leave_task, __opcount_begin_task(__name, __is_last))
 
 /* The value of an expression whose callees count nothing. */
 #define __opcount_unseen(...)                                                \

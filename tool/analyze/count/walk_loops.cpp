@@ -58,6 +58,7 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
       plan_.warnings.push_back(unit_.source.name_of(where(inner->getBeginLoc())) +
                                ": this mark is ignored, as the loop is collapsed with the one around it");
     Scope next(*this, scope.node.child(unit_.statement_range(*inner), Entry::Body));
+    next.node.header_arrays = scope.node.header_arrays;
     this->loop(*inner, directive, depth + 1);
     info.can_be_replayed &= next.node.loop->can_be_replayed;
     inside = next.jumps;

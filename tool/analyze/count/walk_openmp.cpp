@@ -22,6 +22,7 @@ void Walker::directive(const OMPExecutableDirective& directive) {
   if (const auto* untied = directive.getSingleClause<OMPUntiedClause>(); untied && !tie(*untied))
     return gap(location, {"an untied task that a macro writes"});
   note_reduced_arrays(directive);
+  private_arrays(directive);
   if (const auto* update = dyn_cast<OMPAtomicDirective>(&directive)) return atomic(*update);
 
   if (const auto* loops = dyn_cast<OMPLoopBasedDirective>(&directive)) {
@@ -89,6 +90,17 @@ unsigned Walker::clause_offset_of(const OMPLoopBasedDirective& directive, TokenR
   return name.match(file.text.substr(pragma.begin, pragma.end - pragma.begin), &matches)
              ? pragma.begin + matches[1].size()
              : none;
+}
+
+/// Each thread's copy is an array of its own, which lives as long as the construct.
+void Walker::private_arrays(const OMPExecutableDirective& directive) {
+  for (const OMPClause* clause : directive.clauses()) {
+    if (!isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause>(clause)) continue;
+    for (const Stmt* item : clause->children())
+      if (const VarDecl* variable = variable_of(cast<Expr>(item));
+          variable && !isa<OMPCapturedExprDecl>(variable))
+        local_array(*variable, scope_->node, /*is_in_header=*/true, /*is_private=*/true);
+  }
 }
 
 void Walker::note_reduced_arrays(const OMPExecutableDirective& directive) {

@@ -185,6 +185,7 @@ void Walker::block(const CompoundStmt& block) {
 
 void Walker::declarations(const DeclStmt& statement) {
   note_effects(effects_.own(statement));
+  for (const Expr* part : unlisted_parts_of(statement)) note_effects(effects_.of(part));
   for (const Decl* declaration : statement.decls()) {
     if (const auto* name = dyn_cast<TypedefNameDecl>(declaration)) variable_sizes(name->getUnderlyingType());
     const auto* declared = dyn_cast<VarDecl>(declaration);
@@ -197,13 +198,7 @@ void Walker::declarations(const DeclStmt& statement) {
 }
 
 void Walker::variable_sizes(QualType type) {
-  // A typedef's sizes were evaluated where it was declared.
-  while (type->isVariablyModifiedType()) {
-    const clang::Type* written = type.IgnoreParens().getTypePtr();
-    if (const auto* array = dyn_cast<VariableArrayType>(written)) value(array->getSizeExpr());
-    if (!isa<ArrayType, PointerType>(written)) return;
-    type = isa<PointerType>(written) ? written->getPointeeType() : cast<ArrayType>(written)->getElementType();
-  }
+  for (const Expr* size : variable_sizes_of(type)) value(size);
 }
 
 void Walker::variable(const VarDecl& variable) {
@@ -233,8 +228,8 @@ void Walker::variable(const VarDecl& variable) {
   operand(*init, initialise);
 }
 
-void Walker::local_array(const VarDecl& variable, Node& node, bool is_in_header) {
-  const bool is_static = variable.isStaticLocal();
+void Walker::local_array(const VarDecl& variable, Node& node, bool is_in_header, bool is_private) {
+  const bool is_static = variable.isStaticLocal() && !is_private;
   if (!unit_.options.footprints() || !is_array(variable.getType()) || isa<DecompositionDecl>(variable) ||
       variable.getStorageClass() == SC_Register || is_in_gpu_memory(variable))
     return;
@@ -242,9 +237,13 @@ void Walker::local_array(const VarDecl& variable, Node& node, bool is_in_header)
   const bool may_precede_rep =
       patterns_.marks_kernel_in({life.first + 1, life.last}) ||
       llvm::any_of(may_begin_rep_at_, [&](unsigned token) { return token == none || life.contains(token); });
-  if (is_static ? owner_->isConstexpr() : !may_precede_rep) return;
-  const bool jumped_over = is_jumped_into(
-      {is_in_header ? unit_.token_at(variable.getLocation()) : node.range.last + 1, life.last});
+  // A coroutine's arrays lie in its frame, on the heap.
+  if (is_static ? owner_->isConstexpr() : !may_precede_rep || isa<CoroutineBodyStmt>(owner_->getBody()))
+    return;
+  const bool jumped_over =
+      !is_private &&
+      is_jumped_into(
+          {is_in_header ? unit_.token_at(variable.getLocation()) : node.range.last + 1, life.last});
   (is_in_header ? node.header_arrays : node.arrays)
       .insert({variable.getName().str(), where(variable.getLocation()), is_static, jumped_over});
 }

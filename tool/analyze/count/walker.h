@@ -90,7 +90,8 @@ class Walker {
   void block(const clang::CompoundStmt& block);
   void declarations(const clang::DeclStmt& statement);
   void variable(const clang::VarDecl& variable);
-  void local_array(const clang::VarDecl& variable, Node& node, bool is_in_header);
+  void local_array(const clang::VarDecl& variable, Node& node, bool is_in_header, bool is_private = false);
+  void private_arrays(const clang::OMPExecutableDirective& directive);
   void variable_sizes(clang::QualType type);
   void mark_kernel(const std::string& name, Where line, const clang::Stmt& code);
   bool is_jumped_into(TokenRange range) const;
