@@ -115,11 +115,21 @@ TEST_F(Merge, WarnsOfASumMergedWithItsOwnInput) {
               HasSubstr("the share in0.json occurs more than once"));
 }
 
+TEST_F(Merge, KeepsARequiredKeyThatIsEmpty) {
+  write("a.json", profile_with(R"("roofs": [{"machine": "m", "flops": [], "bandwidths": []}])").dump());
+  must("count-instrument merge a.json -o sum.json && count-instrument report sum.json");
+  EXPECT_EQ(Json::parse(read("sum.json"))["roofs"][0]["flops"], Json::array());
+}
+
 TEST_F(Merge, RefusesByNameAndWritesNothing) {
   write("a.json", sample().dump());
   write("ops.json", profile_with(R"("level": "ops")").dump());
   write("bytes.json", profile_with(R"("level": "bytes")").dump());
   write("huge.json", profile_with(R"("totals": {"ops": {"fp64": {"add": 18446744073709551615}}})").dump());
+  write("tree.json",
+        profile_with(
+            R"("tree": {"kind": "function", "children": [{"kind": "loop", "total": {"flops": 1000000000}}]})")
+            .dump());
   write("cut.json", "{");
   must("ln -s a.json link.json");
   const std::pair<std::string, const char*> cases[] = {
@@ -128,6 +138,7 @@ TEST_F(Merge, RefusesByNameAndWritesNothing) {
       {"a.json", "a.json is named twice"},
       {"link.json", "link.json is named twice (also as a.json)"},
       {"huge.json", "cannot add huge.json: .totals.ops.fp64.add overflows"},
+      {"tree.json", "cannot add tree.json: .tree has more work than the totals"},
       {"cut.json", "cut.json is truncated"},
       {"absent.json", "cannot read absent.json"},
   };

@@ -4,8 +4,25 @@
 #include <map>
 #include <set>
 
+#include "table/quantity.h"
+
 namespace opcount {
 namespace {
+
+/// Whether it is a `__global__` function, or ran one.
+bool runs_on_gpu(const KernelCounts& kernel, const Profile& profile) {
+  std::set<std::string_view> found;
+  std::size_t known = 0;
+  do {
+    known = found.size();
+    for (const KernelCounts& each : profile.kernels)
+      if (!each.gpu_launches.empty() || found.contains(each.name)) {
+        found.insert(each.name);
+        found.insert(each.parents.begin(), each.parents.end());
+      }
+  } while (known != found.size());
+  return found.contains(kernel.name);
+}
 
 /// A GPU's for a GPU kernel. Otherwise those of the fewest threads that are as many as the kernel's.
 const Roofs* roofs_of(const KernelCounts& kernel, const Profile& profile) {
@@ -25,13 +42,19 @@ double seconds_at(double amount, Count per_second) {
   return per_second == 0 ? 0 : amount / static_cast<double>(per_second);
 }
 
+std::uint64_t flops_in_one(const OpCount& entry) {
+  const auto* const type = std::ranges::find(type_names, entry.type);
+  const auto* const op = std::ranges::find(op_names, entry.op);
+  return flops_in(
+      operation(static_cast<Type>(type - type_names.begin()), static_cast<Op>(op - op_names.begin())));
+}
+
 /// Each type's flops take their time at its own roof. One with no roof takes the highest.
 Demand flops_of(const KernelCounts& kernel, const Roofs* roofs) {
   std::map<std::string, double> by_type;
-  for (const auto& [type, op, count] : kernel.ops)
-    if ((type.starts_with("fp") || type == "bf16") &&
-        (op == "add" || op == "sub" || op == "mult" || op == "div" || op == "fma"))
-      by_type[type] += static_cast<double>(count) * (op == "fma" ? 2 : 1);
+  for (const OpCount& entry : kernel.ops)
+    if (const std::uint64_t each = flops_in_one(entry))
+      by_type[entry.type] += static_cast<double>(entry.count * each);
   if (by_type.empty()) return {};
   const auto most = std::ranges::max_element(by_type, {}, [](const auto& entry) { return entry.second; });
   Demand demand{most->first, static_cast<double>(kernel.flops)};
@@ -90,20 +113,6 @@ Speed speed_of(const KernelCounts& kernel, const Profile& profile) {
   for (std::size_t level = 0; level < kernel.traffic.size(); ++level)
     add(speed.roofs->bandwidths[level + 1], WideCount{kernel.traffic[level].bytes} * kernel.reps);
   return speed;
-}
-
-bool runs_on_gpu(const KernelCounts& kernel, const Profile& profile) {
-  std::set<std::string_view> found;
-  std::size_t known = 0;
-  do {
-    known = found.size();
-    for (const KernelCounts& each : profile.kernels)
-      if (!each.gpu_launches.empty() || found.contains(each.name)) {
-        found.insert(each.name);
-        found.insert(each.parents.begin(), each.parents.end());
-      }
-  } while (known != found.size());
-  return found.contains(kernel.name);
 }
 
 }  // namespace opcount

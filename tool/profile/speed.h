@@ -28,7 +28,4 @@ struct Speed {
 /// Valid as long as the profile.
 Speed speed_of(const KernelCounts& kernel, const Profile& profile);
 
-/// Whether it is a `__global__` function, or ran one.
-bool runs_on_gpu(const KernelCounts& kernel, const Profile& profile);
-
 }  // namespace opcount

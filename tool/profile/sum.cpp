@@ -166,11 +166,10 @@ void add_profile(Profile& sum, const Profile& part) {
   // The work of a run that has no tree is the root's own.
   if (!sum.tree) return;
   Work& self = sum.tree->self = sum.tree->total = static_cast<const Work&>(sum.totals);
-  for (const TreeNode& child : sum.tree->children) {
-    self.flops -= child.total.flops;
-    self.bytes_loaded -= child.total.bytes_loaded;
-    self.bytes_stored -= child.total.bytes_stored;
-  }
+  for (const TreeNode& child : sum.tree->children)
+    for (Count Work::* const figure : {&Work::flops, &Work::bytes_loaded, &Work::bytes_stored})
+      if (__builtin_sub_overflow(self.*figure, child.total.*figure, &(self.*figure)))
+        throw ValueError{"has more work than the totals", ".tree"};
 }
 
 }  // namespace opcount

@@ -4,8 +4,9 @@
 
 namespace opcount {
 
-/// Adds the figures of `part` to `sum`, whose lists are and stay sorted. The result does not depend on the
-/// order of the parts. Ranks and shares are left to the caller. Throws ValueError if a count overflows.
+/// Adds the figures of `part` to `sum`, whose lists are and stay sorted. No count depends on the order
+/// of the parts; of two roofs for one machine, the later is kept. Ranks and shares are left to the caller.
+/// Throws ValueError if a count overflows.
 void add_profile(Profile& sum, const Profile& part);
 
 }  // namespace opcount

@@ -70,7 +70,7 @@ bool is_left_out(const std::vector<Entry>& entries) {
 template <ProfileRecord Record>
 void write_members(OStream& out, const Record& record) {
   for_each_field<Record>([&](const auto& field) {
-    if (is_left_out(record.*field.member)) return;
+    if (field.presence == Presence::Optional && is_left_out(record.*field.member)) return;
     out.attributeBegin(field.key);
     write(out, record.*field.member);
     out.attributeEnd();
