@@ -67,7 +67,20 @@ TEST_F(HostMode, RunsGraphsGroupsTexturesAndChildGridsWithTheSameCountsOnSeveral
     EXPECT_EQ(run.kernel("ticket").at("by_launch.touched"), 2 * 4 * 300 * 64 + 4 * 201U);
   }
   EXPECT_EQ(counts("1.json").json["files"], counts("3.json").json["files"]);
-  EXPECT_THAT(run("count-instrument annotate 1.json 2>&1").out, testing::Not(HasSubstr("changed")));
+  EXPECT_THAT(must("count-instrument annotate 1.json 2>&1"), testing::Not(HasSubstr("changed")));
+}
+
+TEST_F(HostMode, AKernelThatIsCastLeavesTheStatementsOfMacrosListed) {
+  write("k.cu", R"(#define TWO_STEPS(x) x += 1; x *= 2;
+__global__ void k(float* p) { TWO_STEPS(p[0]) }
+int main() {
+  float* p;
+  cudaMalloc(&p, 4);
+  void* arguments[] = {&p};
+  return cudaLaunchKernel((void*)k, 1, 1, arguments, 0, 0);
+})");
+  must("count-instrument run --cuda=host k.cu");
+  EXPECT_THAT(read("counts.json"), HasSubstr("p[0] *= 2;"));
 }
 
 TEST_F(HostMode, ALargeFrameFaultsAndSparesTheNextThreadsStack) {

@@ -113,6 +113,15 @@ void f(double* a, int n) { forall(n, [=](int i) { a[i] = 1; }); })"),
       (Marks{0, 1}));
 }
 
+TEST(Runs, ReachIntoTheCalleesOfALoopThatIsAKernel) {
+  EXPECT_THAT(text_of(at(Options::Level::Bytes, R"(static void clear(double* a, int i) { a[i] = 0; }
+void f(double* a, int n) {
+  // opcount: kernel k
+  for (int i = 0; i < n; ++i) clear(a, i);
+})")),
+              HasSubstr("__opcount_offer_in_trip"));
+}
+
 TEST(Covers, GiveNeighboursOneProbe) {
   EXPECT_EQ(shortcuts_of("struct P { double x, y, z; }; double f(P* p) { return p->x + p->y + p->z; }"),
             (Marks{1}));

@@ -70,6 +70,7 @@ Probes Lowering::run() && {
   probes_.edits.insert(probes_.edits.end(), plan_.wrapper_edits.begin(), plan_.wrapper_edits.end());
   probes_.insertions.insert(probes_.insertions.end(), plan_.insertions.begin(), plan_.insertions.end());
   for (const TokenRange each : plan_.setjmp_calls) wrap(each, call_around(Probe::Setjmp, {each.first}));
+  for (const TokenRange each : plan_.untyped_kernels) wrap(each, call_around(Probe::CudaKnown));
   for (const TokenRange each : plan_.constants) wrap(each, call_around(Probe::Constant));
   for (const TokenRange attribute : plan_.purity_attributes)
     probes_.edits.push_back({.range = attribute, .before = " ", .after = "", .replaces = true});

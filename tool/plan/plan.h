@@ -303,6 +303,7 @@ struct Plan {
   std::set<Array> arrays;  ///< At namespace scope.
   std::set<std::string> symbols, matched_patterns;
   std::set<TokenRange> setjmp_calls;
+  std::set<TokenRange> untyped_kernels;  ///< Cast to `void*`. To call them, host mode must learn their types.
   std::set<TokenRange> constants;  ///< Integers that must be constant, though they call code that has probes.
   std::set<TokenRange> purity_attributes;  ///< `pure` and `const`, which a function that counts cannot keep.
   std::vector<Edit> wrapper_edits;         ///< For --wrap=all, outermost first.

@@ -25,7 +25,7 @@ struct LoweredUnit {
   TableBuilder& table;
 };
 
-/// As `instrument` describes them.
+/// The unit, its copies of headers, and its table.
 std::vector<EmittedFile> emit(const LoweredUnit& unit, const std::string& name, const std::string& identity);
 
 /// As `emit`, for a file that could not be parsed: its own text after `headers`, and a table that lists it

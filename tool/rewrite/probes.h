@@ -12,7 +12,7 @@ namespace opcount {
 #define OPCOUNT_PROBES(X)                                                                                   \
   /* Counters */ X(Hit) X(Enter) X(Entered) X(LeadsTeam) X(KeepScalar) X(NoConstant) X(Unseen) X(Yield)     \
   /* Short bodies */ X(Branch) X(Body) X(Taken) X(Test) X(Arm) X(NoArm)                                     \
-  X(LoopSum) X(LoopBranch) X(LoopBody) X(SummedArm) X(TeamSum) X(TeamBranch)                                                         \
+  X(LoopSum) X(LoopBranch) X(LoopBody) X(SummedArm) X(TeamSum) X(TeamBranch)                                \
   /* Scopes */ X(Kernel) X(KernelEnd) X(ClosedKernel) X(Watch) X(Global) X(Loop) X(TeamLoop) X(Setjmp)      \
   X(Spawner) X(TaskLoop) X(Task) X(TracedLoop) X(TracedTrip)                                                \
   /* Accesses */ X(Touch) X(TouchAsIs) X(Part) X(PartAsIs) X(Through) X(ThroughAsIs) X(Aliased)             \
@@ -26,6 +26,7 @@ namespace opcount {
   /* Libraries */ X(Modelled) X(Made) X(SweepMemcpy) X(SweepMemmove) X(SweepMemset)                         \
   /* Templates */ X(Pick) X(Key) X(Detail) X(Site) X(Constant)                                              \
   /* GPUs */ X(Add) X(DeclareSums) X(AddToSum) X(FlushSums) X(BytesAt) X(LoadTile) X(StoreTile)             \
+  X(CudaKnown)                                                                                              \
   /* Attributes */ X(Small) X(Inlined) X(ForClang) X(ForGcc)
 // clang-format on
 

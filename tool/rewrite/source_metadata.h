@@ -1,5 +1,5 @@
 // The part of a unit's table that adds no probe, and only explains counters: the statements of each macro,
-// the advice, and a digest of each source.
+// the advice, strides, calls of accessors, and a digest of each source.
 #pragma once
 #include <map>
 #include <vector>

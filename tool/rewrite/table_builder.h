@@ -48,7 +48,7 @@ class TableBuilder {
 
   TraceLabels labels;
   LibraryProbes libraries;
-  unsigned runs = 0;  ///< How many each thread has.
+  unsigned runs = 0;  ///< Those that each thread needs for parallel loops and offers.
   bool trusts_exports = false;
 
  private:

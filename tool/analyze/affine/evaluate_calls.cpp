@@ -91,6 +91,7 @@ bool Evaluator::can_enter(const FunctionDecl* definition) const {
   if (!definition || nodes_of_callees_ > (context_.loop ? most_nodes_in_loops : most_nodes_elsewhere) ||
       activations_.size() == deepest || !isa_and_nonnull<CompoundStmt>(definition->getBody()) ||
       definition->isDefaulted() ||
+      (isLambdaCallOperator(definition) && effects_.of(*activations_.front().function).remakes_closure) ||
       llvm::any_of(activations_, [&](const Activation& each) { return each.function == definition; }))
     return false;
   const Effects effects = effects_.of(*definition);

@@ -43,7 +43,11 @@ Polynomial Evaluator::evaluate_node(const Expr& expression) {
   }
   if (const auto* inner = dyn_cast<ParenExpr>(&expression)) return evaluate(inner->getSubExpr());
   if (const auto* full = dyn_cast<ExprWithCleanups>(&expression)) return evaluate(full->getSubExpr());
-  if (isa<CXXThisExpr>(expression)) return activations_.back().self;
+  if (isa<CXXThisExpr>(expression)) {
+    // In a lambda it is a capture.
+    const Activation& active = activations_.back();
+    return isLambdaCallOperator(active.function) ? opaque(active.function, active.self) : active.self;
+  }
   if (const auto* cast = dyn_cast<CastExpr>(&expression)) return conversion(*cast);
   if (const auto* one = dyn_cast<UnaryOperator>(&expression)) return unary(*one);
   if (const auto* two = dyn_cast<BinaryOperator>(&expression)) return binary(*two);
@@ -53,6 +57,7 @@ Polynomial Evaluator::evaluate_node(const Expr& expression) {
   if (const auto* rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&expression))
     return evaluate(rewritten->getSemanticForm());
   if (const VarDecl* variable = isa<DeclRefExpr>(expression) ? variable_of(&expression) : nullptr) {
+    if (variable->getTLSKind() != VarDecl::TLS_None) pass_over(effects_.own(expression));
     const Binding binding = binding_of(*variable);
     // A scalar on the stack is in no footprint, so any address will do for it.
     if (variable->getType()->isReferenceType())
@@ -91,6 +96,7 @@ Polynomial Evaluator::evaluate_node(const Expr& expression) {
 
 Polynomial Evaluator::not_understood(const Expr& expression) {
   const llvm::SaveAndRestore uncertain(context_.is_certain, false);
+  for (const Expr* part : unlisted_parts_of(expression)) sometimes([&] { evaluate(part); });
   for (const Stmt* part : expression.children())
     sometimes([&] { isa_and_nonnull<Expr>(part) ? void(evaluate(cast<Expr>(part))) : statement(part); });
   pass_over(effects_.of(&expression));
@@ -124,6 +130,7 @@ Polynomial Evaluator::update(const Expr& whole, const Expr* target, bool is_post
 Polynomial Evaluator::conversion(const CastExpr& cast) {
   const Expr* operand = cast.getSubExpr();
   if (cast.getCastKind() == CK_LValueToRValue) return read(operand);
+  if (const auto* written = dyn_cast<ExplicitCastExpr>(&cast)) fix_lengths(written->getTypeAsWritten());
   Polynomial value = evaluate(operand);
   switch (cast.getCastKind()) {
     case CK_NoOp:
@@ -245,6 +252,7 @@ Polynomial Evaluator::element(const Polynomial& pointer, QualType pointee, const
 Polynomial Evaluator::member(const MemberExpr& member) {
   const Polynomial object = evaluate(member.getBase());
   const auto* field = dyn_cast<FieldDecl>(member.getMemberDecl());
+  if (!field) pass_over(effects_.own(member));
   if (!field || field->isBitField() || (!member.isArrow() && !member.getBase()->isGLValue()))
     return unknown();
   const Polynomial address = object + Polynomial::of_number(unit_.context.getFieldOffset(field) / 8);

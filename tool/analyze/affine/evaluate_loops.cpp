@@ -228,7 +228,11 @@ void Evaluator::close_loop(const Stmt& loop, const OMPLoopBasedDirective* direct
       open.calls[each.call].runs[each.key] = {{each.size}, *stride};
     }
   }
-  if (may_share_runs && open.knows_calls && !effects.begins_rep && !is_short)
+  // A mark on the loop itself begins its rep outside it.
+  const TokenRange range = unit_.range_of(loop);
+  bool begins_rep = range && patterns_.marks_kernel_in({range.first + 1, range.last});
+  for_each_node(&loop, false, [&](const Stmt& node) { begins_rep |= effects_.own(node).begins_rep; });
+  if (may_share_runs && open.knows_calls && !begins_rep && !is_short)
     found_.calls[&loop] = std::move(open.calls);
 }
 

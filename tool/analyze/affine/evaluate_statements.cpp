@@ -65,20 +65,40 @@ void Evaluator::choose(const Stmt& first, const Stmt& second,
   if (!activations_.back().is_inlined && context_.is_certain) found_.choices.push_back(choice);
 }
 
+/// Whether an operand of a call changes what another may read. The compiler chooses which runs first.
+bool Evaluator::depends_on_order(const Expr* expression) {
+  std::map<const VarDecl*, unsigned> mentions;
+  std::vector<const Stmt*> calls;
+  bool changes = false, depends = false;
+  for_each_node(expression, false, [&](const Stmt& node) {
+    if (isa<DeclRefExpr>(node)) ++mentions[variable_of(cast<Expr>(&node))];
+    if (isa<CallExpr, CXXConstructExpr>(node)) calls.push_back(&node);
+    changes |= !calls.empty() && &node != calls.front() && changed_by(node, unit_);
+  });
+  for (const Stmt* call : changes ? calls : std::vector<const Stmt*>())
+    for_each_node(call, false, [&](const Stmt& node) {
+      const Expr* const changed = &node == call ? nullptr : changed_by(node, unit_);
+      const VarDecl* const variable = changed ? tracked_in(changed) : nullptr;
+      depends |= changed && (!variable || mentions[variable] > 1);
+    });
+  return depends;
+}
+
 Polynomial Evaluator::full_expression(const Expr* expression) {
   unsigned changed = 0;
-  bool holds_statements = false;
+  // Which operands have run when a jump leaves the expression, or when a statement in it assigns, is open
+  // too.
+  bool is_open = depends_on_order(expression);
   for_each_node(expression, false, [&](const Stmt& node) {
-    holds_statements |= isa<StmtExpr>(node);
+    is_open |= isa<StmtExpr>(node);
     if (isa<CallExpr, CXXConstructExpr>(node)) changed |= changed_by_stores(effects_.own(node).stores);
   });
-  const llvm::SaveAndRestore unsequenced(unsequenced_, holds_statements ? unsigned{AllMemory} : changed);
-  // Which operands have run when a jump leaves the expression, or when a statement in it assigns, is open.
-  const bool was_certain = std::exchange(context_.is_certain, context_.is_certain && !holds_statements);
+  const llvm::SaveAndRestore unsequenced(unsequenced_, is_open ? unsigned{AllMemory} : changed);
+  const bool was_certain = std::exchange(context_.is_certain, context_.is_certain && !is_open);
   const std::size_t first = assigned_.size();
   Polynomial result = evaluate(expression);
   context_.is_certain = was_certain;
-  if (!holds_statements) return result;
+  if (!is_open) return result;
   forget_assigned_since(first);
   return unknown();
 }
@@ -155,14 +175,16 @@ void Evaluator::contents(const Stmt& code) {
       if (const auto* name = dyn_cast<TypedefNameDecl>(each)) fix_lengths(name->getUnderlyingType());
       if (const auto* variable = dyn_cast<VarDecl>(each)) declare(*variable);
     }
+    for (const Expr* part : unlisted_parts_of(code))
+      if (!lengths_.contains(part)) pass_over(effects_.of(part));
     pass_over(effects_.own(code));
   } else if (const auto* branch = dyn_cast<IfStmt>(&code)) {
     statement(branch->getInit());
     statement(branch->getConditionVariableDeclStmt());
     if (!branch->isConstexpr()) full_expression(branch->getCond());
     if (branch->isConstexpr()) {
-      for (const Stmt* arm : {branch->getThen(), branch->getElse()})
-        if (arm) nested(context_.stretch, [&] { statement(arm); });
+      nested(context_.stretch,
+             [&] { statement(branch->getNondiscardedCase(unit_.context).value_or(nullptr)); });
     } else if (branch->getElse()) {
       choose(*branch->getThen(), *branch->getElse(), [&](const Stmt& arm) { statement(&arm); });
     } else {

@@ -76,6 +76,7 @@ class Evaluator {
   void directive(const clang::OMPExecutableDirective& directive);
   /// Returns its value or, for a glvalue, its address.
   Polynomial full_expression(const clang::Expr* expression);
+  bool depends_on_order(const clang::Expr* expression);
   unsigned new_stretch(unsigned dominator);
   /// Code that may not run.
   void sometimes(llvm::function_ref<void()> evaluate);

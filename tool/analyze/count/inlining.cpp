@@ -8,14 +8,15 @@ using namespace clang;
 
 namespace {
 
-/// Inlined into a loop, `alloca` would never give its memory back.
+/// Inlined into a loop, `alloca` would never give its memory back. GCC refuses to inline a computed goto.
 bool needs_own_frame(const FunctionDecl& function) {
   bool found = false;
   for_each_node(function.getBody(), false, [&](const Stmt& node) {
     const FunctionDecl* callee = isa<CallExpr>(node) ? cast<CallExpr>(node).getDirectCallee() : nullptr;
     const StringRef name = callee ? library_name(*callee) : "";
     found |= name.starts_with("alloca") && callee->getBuiltinID() != 0;
-    found |= name == "frame_address" || name == "return_address";
+    found |=
+        name == "frame_address" || name == "return_address" || isa<IndirectGotoStmt, AddrLabelExpr>(node);
   });
   return found;
 }

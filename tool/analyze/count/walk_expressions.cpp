@@ -152,6 +152,7 @@ void Walker::value(const Expr* expression) {
   if (muted_ && !is_instantiation_ && is_constant(expression)) return;
   note_feature(*expression);
   note_effects(effects_.own(*expression));
+  for (const Expr* part : unlisted_parts_of(*expression)) note_effects(effects_.of(part));
   const std::size_t enclosing = scope_->waiting.size();
   keep_operands_constant(*expression);
   if (!intrinsic_macro(*expression)) evaluate(*expression);
@@ -210,8 +211,10 @@ void Walker::evaluate(const Expr& expression) {
       subscript && !wrapping_.counts_itself(subscript))
     if (subscript->getBase()->getType()->isPointerType())
       pointer_step(location_of(*subscript), Op::Add, subscript->getBase()->getType());
-  if (const auto* creation = dyn_cast<CXXNewExpr>(&expression); creation && is_library_store(*creation))
-    return library_store(*creation);
+  if (const auto* creation = dyn_cast<CXXNewExpr>(&expression)) {
+    if (is_library_store(*creation)) return library_store(*creation);
+    scope_->visit.may_be_cut_short |= creation->getOperatorNew() && creation->shouldNullCheckAllocation();
+  }
   if (const auto* vector = dyn_cast<ConvertVectorExpr>(&expression)) {
     const StringRef macro = unit_.compilers_macro_at(vector->getBeginLoc());
     if (macro.empty() || macro.contains("cvt"))
@@ -301,7 +304,9 @@ void Walker::conversion(const CastExpr& cast) {
        CK_FloatingComplexToIntegralComplex, CK_IntegralComplexToFloatingComplex},
       cast.getCastKind());
   const SourceLocation location = isa<ImplicitCastExpr>(cast) ? operand->getExprLoc() : cast.getBeginLoc();
-  keep_kernels_type(cast, unit_, plan_);
+  if (unit_.options.pass == Options::Pass::Emulation && cast.getType()->isVoidPointerType() &&
+      cast.getSubExpr()->getType()->isFunctionPointerType())
+    if (const TokenRange kernel = unit_.range_of(*cast.getSubExpr())) plan_.untyped_kernels.insert(kernel);
   if (changes_value) convert(location, operand->getType(), cast.getType());
   value(operand);
 }

@@ -257,17 +257,6 @@ bool is_in_gpu_memory(const VarDecl& variable) {
          variable.hasAttr<CUDAConstantAttr>();
 }
 
-void keep_kernels_type(const CastExpr& cast, const Unit& unit, Plan& plan) {
-  if (unit.options.pass != Options::Pass::Emulation || !cast.getType()->isVoidPointerType()) return;
-  const Expr& operand = *cast.getSubExpr();
-  if (!operand.getType()->isFunctionPointerType()) return;
-  const Edit edit{unit.range_of(operand), "__opcount_cuda_known(", ")"};
-  const auto is_same = [&](const Edit& other) {
-    return other.range == edit.range && other.before == edit.before;
-  };
-  if (edit.range && llvm::none_of(plan.wrapper_edits, is_same)) plan.wrapper_edits.push_back(edit);
-}
-
 bool may_run_on_gpu(const FunctionDecl& function) {
   if (function.hasAttr<CUDAGlobalAttr>() || is_written_with<CUDADeviceAttr>(function)) return true;
   const FunctionDecl* outer = enclosing_function(function);

@@ -51,9 +51,6 @@ bool is_outside_global_memory(const clang::VarDecl& variable);
 /// Whether host code cannot take its address, or has no use for it.
 bool is_in_gpu_memory(const clang::VarDecl& variable);
 
-/// In host mode, lets the runtime call a kernel that this casts to `void*`.
-void keep_kernels_type(const clang::CastExpr& cast, const Unit& unit, Plan& plan);
-
 bool may_run_on_gpu(const clang::FunctionDecl& function);
 /// Whether the pass that is being instrumented may run the function, and can put probes in it.
 bool belongs_to_pass(const clang::FunctionDecl& function, const Options& options);

@@ -38,6 +38,24 @@ bool has_may_alias(QualType type) {
   return record && record->hasAttr<MayAliasAttr>();
 }
 
+/// A thread's first use of such a variable runs the initialisers of all that its unit defines.
+bool is_made_on_first_use(const VarDecl& variable, const Unit& unit) {
+  if (variable.getTLSKind() != VarDecl::TLS_Dynamic || !unit.source.is_cxx || variable.isStaticLocal() ||
+      unit.is_system(variable) || is_shared_memory(variable))
+    return false;
+  const VarDecl* definition = variable.getDefinition();
+  return !definition || (definition->hasInit() && !definition->hasConstantInitialization()) ||
+         definition->needsDestruction(unit.context);
+}
+
+bool holds_closure(QualType type) {
+  const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record && record->hasDefinition() &&
+         (record->isLambda() || llvm::any_of(record->fields(), [](const FieldDecl* each) {
+            return holds_closure(each->getType());
+          }));
+}
+
 }  // namespace
 
 TypeSet TypeSet::of(QualType type, const ASTContext& context) {
@@ -55,6 +73,7 @@ Effects& Effects::operator|=(const Effects& other) {
   runs_team_loop |= other.runs_team_loop;
   begins_rep |= other.begins_rep;
   stores |= other.stores;
+  remakes_closure |= other.remakes_closure;
   allocates |= other.allocates;
   has_flops |= other.has_flops;
   hands_data_on |= other.hands_data_on;
@@ -186,6 +205,8 @@ Effects EffectAnalysis::of(const FunctionDecl& function) {
       effects.allocates &= unit_.is_library(function);
       effects.runs_loop |= effects.hands_data_on && copies_as_loop(function, unit_);
     }
+    // The linker may choose another body.
+    if (definition->isWeak() || definition->isMultiVersion()) effects |= anything();
     if (is_instrumented || is_exempt(function, unit_)) {
       effects.has_flops = effects.hands_data_on = false;
       effects.loop_header = "";
@@ -207,6 +228,16 @@ Effects EffectAnalysis::destroying(QualType type) {
   const CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   const CXXDestructorDecl* destructor = record && record->hasDefinition() ? record->getDestructor() : nullptr;
   return destructor ? of(*destructor) : Effects{};
+}
+
+Effects EffectAnalysis::ending(const VarDecl& variable) {
+  if (variable.hasAttr<CleanupAttr>()) return anything();
+  Effects effects = destroying(variable.getType());
+  for_each_node(variable.getInit(), false, [&](const Stmt& node) {
+    const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&node);
+    if (temporary && temporary->getExtendingDecl()) effects |= destroying(temporary->getType());
+  });
+  return effects;
 }
 
 Effects EffectAnalysis::storing_to(const Expr& target) const {
@@ -245,6 +276,8 @@ Effects EffectAnalysis::own(const Stmt& node, bool is_instrumented) {
   if (const auto* creation = dyn_cast<CXXNewExpr>(&node)) {
     effects = creation->getOperatorNew() ? of(*creation->getOperatorNew()) : anything();
     effects.allocates |= creation->getOperatorNew() && is_allocator(*creation->getOperatorNew());
+    effects.remakes_closure |=
+        creation->getNumPlacementArgs() != 0 && holds_closure(creation->getAllocatedType());
     effects.stores = TypeSet::all();
   } else if (const auto* deletion = dyn_cast<CXXDeleteExpr>(&node)) {
     const CXXRecordDecl* record =
@@ -252,13 +285,18 @@ Effects EffectAnalysis::own(const Stmt& node, bool is_instrumented) {
     if (record)
       effects = record->hasDefinition() && record->isPolymorphic() ? anything()
                                                                    : destroying(deletion->getDestroyedType());
+    if (const FunctionDecl* release = deletion->getOperatorDelete();
+        release && (release->hasBody() || isa<CXXMethodDecl>(release)))
+      effects |= of(*release);
     effects.stores = TypeSet::all();
   } else if (const auto* declarations = dyn_cast<DeclStmt>(&node)) {
     for (const Decl* declaration : declarations->decls()) {
-      const auto* variable = dyn_cast<VarDecl>(declaration);
-      if (variable)
-        effects |= variable->hasAttr<CleanupAttr>() ? anything() : destroying(variable->getType());
+      if (const auto* variable = dyn_cast<VarDecl>(declaration)) effects |= ending(*variable);
     }
+  } else if (isa<DeclRefExpr, MemberExpr>(node)) {
+    const auto* variable = dyn_cast<VarDecl>(isa<MemberExpr>(node) ? cast<MemberExpr>(node).getMemberDecl()
+                                                                   : cast<DeclRefExpr>(node).getDecl());
+    if (variable && is_made_on_first_use(*variable, unit_)) return anything();
   } else if (isa<CXXThrowExpr, CXXDynamicCastExpr, CXXTypeidExpr, CoroutineSuspendExpr, CoreturnStmt,
                  OMPCancelDirective, OMPCancellationPointDirective>(node)) {
     effects.leaves = true;

@@ -30,7 +30,8 @@ struct Effects {
   bool unknown = false;   ///< It may run instrumented code that cannot be seen from here.
   bool counts = false;    ///< It calls instrumented code.
   bool runs_loop = false, runs_team_loop = false, begins_rep = false;
-  TypeSet stores;  ///< Other than to its own named locals.
+  TypeSet stores;                ///< Other than to its own named locals.
+  bool remakes_closure = false;  ///< With placement `new`, the only way to change a capture by copy.
 
   // Of the code that is not instrumented, up to where it calls code that is.
   bool allocates = false;
@@ -60,6 +61,8 @@ class EffectAnalysis {
   Effects of_call(const clang::CallExpr& call);
   Effects without_body(const clang::FunctionDecl& function) const;
   Effects destroying(clang::QualType type);
+  /// With the temporaries whose lives it extends.
+  Effects ending(const clang::VarDecl& variable);
   Effects storing_to(const clang::Expr& target) const;
 
   const Unit& unit_;

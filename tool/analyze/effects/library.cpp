@@ -218,9 +218,15 @@ bool is_allocator(const FunctionDecl& function) {
 
 bool is_exempt(const FunctionDecl& function, const Unit& unit) {
   const StringRef name = library_name(function);
-  if (is_allocator(function) || isa<CXXDestructorDecl>(function) || name == "free" ||
-      name.starts_with("MPI_") || name.starts_with("strto") || name.contains("printf") ||
-      name.contains("scanf") || name.ends_with("_free") || function.getOverloadedOperator() == OO_Delete ||
+  // `apply_matrix_free(y, x, n)` frees nothing.
+  const bool frees =
+      (name == "free" || name.ends_with("_free")) &&
+      (function.getNumParams() <= 1 || function.getParamDecl(0)->getType()->isVoidPointerType());
+  const bool is_for_text =
+      (name.starts_with("strto") || name.contains("printf") || name.contains("scanf")) &&
+      (unit.is_system(function) || function.getBuiltinID() != 0 || function.isVariadic());
+  if (is_allocator(function) || isa<CXXDestructorDecl>(function) || frees || is_for_text ||
+      name.starts_with("MPI_") || function.getOverloadedOperator() == OO_Delete ||
       function.getOverloadedOperator() == OO_Array_Delete)
     return true;
   if (!unit.is_system(function)) return false;

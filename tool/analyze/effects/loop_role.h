@@ -18,7 +18,7 @@ TokenRange header_of(const clang::Stmt& loop, const Unit& unit);
 /// The declaration before the colon.
 TokenRange element_of(const clang::CXXForRangeStmt& loop, const Unit& unit);
 
-/// The variable that a `for` declares, or else the one that its header sets or steps; null if there is none.
+/// The variable that a `for` steps, or else the first that it declares or sets; null if there is none.
 const clang::VarDecl* variable_of_loop(const clang::Stmt& loop);
 
 /// The loop that is all of `body`, under any braces, attributes and directives; null if there is none.

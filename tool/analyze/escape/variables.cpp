@@ -28,6 +28,7 @@ class EscapeAnalysis::Finder {
       for (const Decl* each : declarations->decls())
         if (const auto* variable = dyn_cast<VarDecl>(each)) own_.insert(variable);
 
+    for (const Expr* part : unlisted_parts_of(*code)) visit(part, true);
     const Expr* const changed = changed_by(*code, unit_);
     const VarDecl* const variable = variable_of(changed);
     if (variable) uses_.assigned.insert(variable);

@@ -1,0 +1,2 @@
+extern int at;
+void advance(void) { ++at; }
