@@ -86,7 +86,8 @@ class MockedGpu : public ToolkitTest {
       figures.erase("accessor_bytes"), figures.erase("line"), figures.try_emplace("uncounted", 0);
       return figures;
     };
-    for (unsigned line = 1; line < 50; ++line)
+    const unsigned host_code = std::stoi(must("grep -n '^#ifndef __CUDA_ARCH__' mocked.cu"));
+    for (unsigned line = 1; line <= host_code; ++line)
       EXPECT_EQ(counts_at(device, line), counts_at(host, line)) << line;
     EXPECT_FALSE(device.json.contains("warnings") && !device.json["warnings"].empty())
         << device.json["warnings"];

@@ -88,7 +88,9 @@ TEST_F(ResourcesCommand, RefusesALogWithNoKernel) {
 
 TEST_F(ResourcesCommand, RefusesJsonWithAFigureThatIsNoCount) {
   write("old.json", R"({"kernels": [{"symbol": "k", "arch": "sm_80", "registers": -1}]})");
-  EXPECT_THAT(run("count-instrument resources --log old.json").err, HasSubstr("registers is -1"));
+  const Outcome outcome = run("count-instrument resources --log old.json");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("registers is -1"));
 }
 
 TEST_F(ToolkitTest, RelocatableKernelsHaveTheirCalleesStackAndOnlyTheirOwnSharedMemory) {
@@ -173,6 +175,8 @@ TEST(Occupancy, IsThatOfTheToolkitsCalculator) {
     }
   }
 }
+#else
+TEST(Occupancy, IsThatOfTheToolkitsCalculator) { GTEST_SKIP() << "cuda_occupancy.h is not installed"; }
 #endif
 
 }  // namespace

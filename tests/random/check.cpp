@@ -117,7 +117,7 @@ void check_program(const Program& program, const Settings& settings, Messages& m
 
   const json counts = json::parse(workspace.read("counts.json"));
   compare_lines(program, counts, workspace.path(file), messages);
-  compare_kernels(program.prediction, counts, settings.level == "memory", messages);
+  compare_kernels(program.prediction, counts, settings.level != "ops", messages);
   Figures totals;
   add_entry(totals, counts.at("totals"));
   compare_figures("totals", program.prediction.totals, totals, messages);
@@ -135,13 +135,14 @@ std::string Settings::describe() const {
 // The periods have no common factor, so every combination comes up.
 Settings settings_for(std::uint64_t seed) {
   constexpr const char* optimisations[] = {"-O0", "-O2", "-O3"};
+  constexpr const char* levels[] = {"memory", "ops", "bytes", "memory", "ops"};
   const bool is_c = seed % 7 == 3 || seed % 7 == 6;
   const char* gnu = is_c ? "gcc" : "g++";
   const char* clang = is_c ? "clang-22" : "clang++-22";
   return {is_c ? Language::C : Language::Cxx,
           seed % 2 == 0 ? gnu : clang,
           optimisations[seed % 3],
-          seed % 5 % 3 == 1 ? "ops" : "memory",
+          levels[seed % 5],
           !is_c && seed % 11 % 2 == 1 ? "all" : "needed",
           seed % 13 % 4 != 3};
 }

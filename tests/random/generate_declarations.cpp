@@ -146,7 +146,7 @@ Statement Generator::declare_across_lines() {
   source_.write_line("double " + place.text + " = BLEND(" + a.text + ",");
   const Expression b = [&] {
     // So is the line of a macro that is named on a later line of another's argument.
-    const Restore macros(scope_.expression_macros);
+    const llvm::SaveAndRestore macros(scope_.expression_macros);
     scope_.expression_macros.clear();
     return piece();
   }();

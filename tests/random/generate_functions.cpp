@@ -70,7 +70,7 @@ Statement Generator::function_body(const Function& function, int depth) {
 }
 
 Function Generator::function_definition(const std::string& name, Effects effects) {
-  const Restore scope(scope_);
+  const llvm::SaveAndRestore scope(scope_);
   Function function = signature(name, effects);
   const Writer definition = [&] {
     if (scope_.template_parameter) source_.write_line("template <class T>");
@@ -98,7 +98,7 @@ void Generator::define_template(Effects effects) {
   std::string text;
   for (const Type type : types) {
     std::tie(random_, source_, names_) = start;
-    const Restore parameter(scope_.template_parameter);
+    const llvm::SaveAndRestore parameter(scope_.template_parameter);
     scope_.template_parameter = WrittenType("T", type);
     Function& instance = instances.emplace_back(function_definition(name, effects));
     instance.name += "<" + WrittenType(type).spelling + ">";
@@ -119,7 +119,7 @@ Statement Generator::declare_lambda(int depth) {
                 [](const Parameter& p) { return p.passing != Passing::Value && p.type.spelling == "T"; });
   Statement capture = jump(Flow::Next);
   {
-    const Restore scope(scope_);
+    const llvm::SaveAndRestore scope(scope_);
     // A captured reference is both "a reference variable" and "a capture", which the rules treat differently.
     std::erase_if(scope_.variables, [](const Variable& v) { return v.origin == Origin::Reference; });
     std::string captures = "&";

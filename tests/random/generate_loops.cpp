@@ -4,7 +4,7 @@
 namespace opcount::test {
 
 Statement Generator::some_loop(int depth) {
-  const Restore scope(scope_);
+  const llvm::SaveAndRestore scope(scope_);
   switch (between(0, 10)) {
     case 0:
     case 1: return falling_loop(depth - 1);
@@ -17,7 +17,7 @@ Statement Generator::some_loop(int depth) {
 }
 
 Statement Generator::loop_body(const Writer& writer) {
-  const Restore jumps(scope_.jumps);
+  const llvm::SaveAndRestore jumps(scope_.jumps);
   scope_.jumps.can_break = scope_.jumps.can_continue = true;
   return writer();
 }

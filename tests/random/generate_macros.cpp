@@ -19,8 +19,8 @@ void Generator::define_fixed_macros() {
 
 // A body has a handful of leaves for its three parameters, so some go unused and some are repeated.
 Expression Generator::expand_expression(const Macro& macro, const std::vector<Expression>& arguments) {
-  const Restore scope(scope_);
-  const Restore random(random_);
+  const llvm::SaveAndRestore scope(scope_);
+  const llvm::SaveAndRestore random(random_);
   scope_ = *macro.scope;
   random_.seed(macro.seed);
   scope_.macro_parameters = {
@@ -54,9 +54,9 @@ Expression Generator::use_macro(const Macro& macro, int depth) {
 }
 
 Statement Generator::expand_loop(const Macro& macro, const Array& array, const Expression& value) {
-  const Restore scope(scope_);
-  const Restore random(random_);
-  const Restore flat(source_.is_flat);
+  const llvm::SaveAndRestore scope(scope_);
+  const llvm::SaveAndRestore random(random_);
+  const llvm::SaveAndRestore flat(source_.is_flat);
   scope_ = *macro.scope;
   random_.seed(macro.seed);
   source_.is_flat = true;
@@ -81,7 +81,7 @@ Statement Generator::use_loop_macro(const Macro& macro) {
   const Expression value = number(Kind::Any, 1);
   source_.write(macro.name + "(" + array.start.text + ", " + value.text +
                 (macro.needs_semicolon ? ");" : ")"));
-  const Restore unexpanded(source_);
+  const llvm::SaveAndRestore unexpanded(source_);
   return hit(line, expand_loop(macro, array, value));
 }
 

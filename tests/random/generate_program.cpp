@@ -113,7 +113,7 @@ void Generator::define_helpers() {
     until_defined([&] {
       const auto known = std::ssize(scope_.functions);
       (this->*define)(effects);
-      const Restore untouched(machine_);
+      const llvm::SaveAndRestore untouched(machine_);
       for (const Function& function : std::vector(scope_.functions.begin() + known, scope_.functions.end())) {
         run(try_catch(discard(call(function, 0)), jump(Flow::Next)));
       }
@@ -124,8 +124,8 @@ void Generator::define_helpers() {
   define_callable(&Generator::define_function, Effects::None);
   until_defined([&] {
     define_loop_macro();
-    const Restore untouched(machine_);
-    const Restore unwritten(source_);
+    const llvm::SaveAndRestore untouched(machine_);
+    const llvm::SaveAndRestore unwritten(source_);
     run(use_loop_macro(*pick(scope_.loop_macros)));
   });
   source_.new_line();
@@ -197,7 +197,7 @@ Program Generator::program() {
   define_globals();
   const Statement set_up = define_set_up();
   {
-    const Restore before_main(machine_);
+    const llvm::SaveAndRestore before_main(machine_);
     run(set_up);
     define_helpers();
   }

@@ -16,7 +16,7 @@ Statement Generator::evaluated(const Expression& expression, const std::string& 
 }
 
 Statement Generator::braced(const Writer& contents) {
-  const Restore scope(scope_);
+  const llvm::SaveAndRestore scope(scope_);
   const int line = source_.start_statement();
   source_.write("{");
   ++source_.indent;
@@ -66,7 +66,7 @@ Statement Generator::body(int depth) {
     chance(10) ? source_.new_line() : source_.write(" ");
     return block(depth);
   }
-  const Restore indent(source_.indent);
+  const llvm::SaveAndRestore indent(source_.indent);
   ++source_.indent;
   chance(65) ? source_.new_line() : source_.write(" ");
   return statement(depth);
@@ -189,7 +189,7 @@ Statement Generator::guarded(const Writer& writer) {
   const int line = source_.start_statement();
   const Expression test = here(condition(1));
   source_.write("if (" + test.text + ")");
-  const Restore indent(source_.indent);
+  const llvm::SaveAndRestore indent(source_.indent);
   ++source_.indent;
   chance(50) ? source_.new_line() : source_.write(" ");
   return hit(line, branch(test, writer(), jump(Flow::Next)));
@@ -212,7 +212,7 @@ Statement Generator::if_statement(int depth) {
 }
 
 Statement Generator::switch_statement(int depth) {
-  const Restore jumps(scope_.jumps);
+  const llvm::SaveAndRestore jumps(scope_.jumps);
   scope_.jumps.can_break = true;
   const int line = source_.start_statement();
   const Expression selector = here(masked(3, 1));
@@ -227,7 +227,7 @@ Statement Generator::switch_statement(int depth) {
     std::vector<Writer> writers;
     if (position == count - 1 || chance(85)) writers.emplace_back([&] { return statement(depth); });
     if (chance(50)) writers.emplace_back([&] { return simple("break", jump(Flow::Break)); });
-    const Restore indent(source_.indent);
+    const llvm::SaveAndRestore indent(source_.indent);
     ++source_.indent;
     if (!writers.empty()) chance(60) ? source_.new_line() : source_.write(" ");
     cases.push_back({is_default ? default_case : position, lines(writers)});

@@ -4,6 +4,8 @@
 // compiler, and so would the program that a seed stands for. Blocks and macros replace `scope_` for a while,
 // so its entries are copied out, never referred to.
 #pragma once
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <algorithm>
 #include <random>
 
@@ -164,20 +166,6 @@ class Generator {
   Expression grid_, cells_;
   int names_ = 0;
   Address objects_ = 0;
-};
-
-/// Puts a variable back as it was when the guard was made.
-template <class State>
-class Restore {
- public:
-  explicit Restore(State& state) : state_(state), saved_(state) {}
-  ~Restore() { state_ = std::move(saved_); }
-  Restore(const Restore&) = delete;
-  Restore& operator=(const Restore&) = delete;
-
- private:
-  State& state_;
-  State saved_;
 };
 
 }  // namespace opcount::test

@@ -15,7 +15,8 @@ set_target_properties(opcount PROPERTIES CXX_VISIBILITY_PRESET hidden DEFINE_SYM
 file(COPY_FILE ${PROJECT_SOURCE_DIR}/libraries/libzstd.so ${PROJECT_BINARY_DIR}/libzstd.so.1)
 target_link_libraries(opcount PRIVATE ${PROJECT_BINARY_DIR}/libzstd.so.1 ${CMAKE_DL_LIBS})
 # The runtime has an operator new of its own, so it cannot share the program's libstdc++.
-target_link_options(opcount PRIVATE -static-libstdc++ LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/exports.map)
+target_link_options(opcount PRIVATE -static-libstdc++ LINKER:-z,nodelete
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/exports.map)
 
 file(GLOB sources runtime/*/*.c)
 add_library(hooks STATIC ${sources})
