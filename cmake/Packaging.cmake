@@ -3,6 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 list(TRANSFORM OPCOUNT_WRAPPED_SYMBOLS PREPEND --wrap= OUTPUT_VARIABLE OPCOUNT_WRAP_FLAGS)
+list(PREPEND OPCOUNT_WRAP_FLAGS --undefined=malloc)
 list(JOIN OPCOUNT_WRAP_FLAGS , OPCOUNT_WRAP_FLAGS)
 set(package lib/cmake/count-instrument)
 configure_file(cmake/count-instrument.pc.in lib/pkgconfig/count-instrument.pc @ONLY)

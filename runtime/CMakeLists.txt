@@ -21,7 +21,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/OldGlibc.cmake)
 opcount_link_old_glibc(opcount)
 
 # The part that is linked into each program and shared library.
-add_library(opcount_hooks STATIC hooks/attach.c hooks/endings.c hooks/heap.c hooks/new.c)
+add_library(opcount_hooks STATIC hooks/attach.c hooks/daemon.c hooks/endings.c hooks/heap.c hooks/new.c
+  hooks/signal.c)
 target_include_directories(opcount_hooks PRIVATE . include)
 target_compile_options(opcount_hooks PRIVATE -fexceptions)
 # A program takes only the members that it needs.
@@ -31,7 +32,7 @@ set(OPCOUNT_WRAPPED_SYMBOLS
   malloc valloc calloc aligned_alloc memalign realloc reallocarray posix_memalign free
   _Znwm _ZnwmRKSt9nothrow_t _ZnwmSt11align_val_t _ZnwmSt11align_val_tRKSt9nothrow_t
   _Znam _ZnamRKSt9nothrow_t _ZnamSt11align_val_t _ZnamSt11align_val_tRKSt9nothrow_t
-  _exit _Exit daemon execv execvp execve execvpe fexecve execl execlp execle sigaction signal __sysv_signal
+  _exit _Exit execv execvp execve execvpe fexecve execl execlp execle sigaction __sysv_signal
   __cudaPushCallConfiguration __cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLaunchKernel cudaLaunchKernel_ptsz
   cudaLaunchKernelExC cudaLaunchKernelExC_ptsz cudaLaunchCooperativeKernel cudaLaunchCooperativeKernel_ptsz
   cudaGraphLaunch cudaGraphLaunch_ptsz cudaMalloc cudaMallocHost cudaMallocManaged cudaMallocPitch cudaHostAlloc

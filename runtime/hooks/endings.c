@@ -16,7 +16,6 @@ __attribute__((visibility("hidden"))) const char __opcount_ending_hooks = 0;
 
 SAVE_BEFORE(int, _exit, (int status), (status))
 SAVE_BEFORE(int, _Exit, (int status), (status))
-SAVE_BEFORE(int, daemon, (int keep_folder, int keep_files), (keep_folder, keep_files))
 SAVE_BEFORE(int, execv, (const char* path, char* const* arguments), (path, arguments))
 SAVE_BEFORE(int, execvp, (const char* path, char* const* arguments), (path, arguments))
 SAVE_BEFORE(int, execve, (const char* path, char* const* arguments, char* const* environment),
@@ -54,17 +53,7 @@ OPCOUNT_HOOK int __wrap_sigaction(int number, const struct sigaction* action, st
   return __opcount_sigaction(number, action, previous);
 }
 
-static sighandler_t set_handler(int number, sighandler_t handler, int flags) {
-  const struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
-  struct sigaction previous;
-  return __opcount_sigaction(number, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
-}
-
-OPCOUNT_HOOK sighandler_t __wrap_signal(int number, sighandler_t handler) {
-  return set_handler(number, handler, SA_RESTART);
-}
-
 /* What `signal` is under -std=c11. */
 OPCOUNT_HOOK sighandler_t __wrap___sysv_signal(int number, sighandler_t handler) {
-  return set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER));
+  return opcount_set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER));
 }

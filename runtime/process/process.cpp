@@ -1,5 +1,6 @@
 #include "process/process.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -31,11 +32,19 @@ void on_thread_exit(void* thread) {
   return_spare_blocks();
 }
 
+/// The C library's comes first if the program is not counted itself, as Python is not.
+bool misses_pthread_create() {
+  Dl_info first, of_library;
+  return dladdr(dlsym(RTLD_DEFAULT, "pthread_create"), &first) &&
+         dladdr(dlsym(RTLD_DEFAULT, "pthread_getattr_np"), &of_library) &&
+         first.dli_fbase == of_library.dli_fbase;
+}
+
 }  // namespace
 
 Process::Process() {
   pthread_key_create(&exit_key, on_thread_exit);
-  has_stray_workers = !is_single_threaded();
+  has_stray_workers = !is_single_threaded() || misses_pthread_create();
   units();
 }
 
@@ -154,6 +163,8 @@ Thread& Entry::thread() {
     adopt(thread);
     thread.is_worker = Process::team_level() != 0 && gettid() != getpid();
     if (thread.is_worker) Process::has_stray_workers = true;
+    if (!thread.is_worker && gettid() != getpid() && all.has_open_reps())
+      all.warnings.insert("a thread began unseen; if a kernel started it, that kernel lacks its work");
     if (thread.is_worker && !Process::is_openmp_tool) Process::knows_leaders = false;
     if (thread.is_worker && all.latest_master) {
       thread.master = all.latest_master;

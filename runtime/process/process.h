@@ -62,7 +62,7 @@ class Process {
 
   static inline constinit std::atomic<bool> has_cuda = false, is_openmp_tool = false;
   static inline constinit std::atomic<bool> knows_leaders = true;  ///< No worker joins a team unnoticed.
-  /// There may be workers that have no master yet: they began before the runtime did, or theirs has ended.
+  /// There may be workers that have no master yet: their start went unseen, or theirs has ended.
   static inline constinit std::atomic<bool> has_stray_workers = false;
   static inline constinit std::atomic<int (*)()> omp_level = nullptr, omp_team_size = nullptr;
 

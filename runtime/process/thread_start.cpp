@@ -26,11 +26,17 @@ PoolKind openmp_pool_of(void* (*routine)(void*)) {
   if (!dladdr(reinterpret_cast<void*>(routine), &library) || !library.dli_fname) return PoolKind::None;
   const std::string name = std::filesystem::path(library.dli_fname).filename();
   const auto is_named = [&](const char* prefix) { return name.starts_with(prefix); };
+  if (std::ranges::any_of(std::array{"libomp.", "libomp-", "libiomp", "libnvomp"}, is_named))
+    return PoolKind::Other;
+  // A static libgomp has no name, but it starts its workers from inside their region.
+  Dl_info openmp;
+  const bool is_static = Process::team_level() != 0 &&
+                         dladdr(reinterpret_cast<void*>(Process::omp_level.load()), &openmp) &&
+                         openmp.dli_fbase == library.dli_fbase;
   // LLVM's library may be installed under GCC's name.
-  if (is_named("libgomp")) return Process::is_openmp_tool ? PoolKind::Other : PoolKind::Gnu;
-  return std::ranges::any_of(std::array{"libomp.", "libomp-", "libiomp", "libnvomp"}, is_named)
-             ? PoolKind::Other
-             : PoolKind::None;
+  return !is_static && !is_named("libgomp") ? PoolKind::None
+         : Process::is_openmp_tool          ? PoolKind::Other
+                                            : PoolKind::Gnu;
 }
 
 void add_to_pool(Thread& worker, Thread& parent, PoolKind pool) {
@@ -90,12 +96,24 @@ int __opcount_create_thread(opcount_thread_creator create, pthread_t* handle,
   start->held_by_parent.unlock();
   Entry entry;
   if (failure == 0) {
-    entry.thread().keep_freed_blocks_in(stack);
+    entry.thread().move_bytes_from(stack);
   } else {
     process().remove_thread(*start->thread);
     delete start;
   }
   return failure;
+}
+
+extern "C" [[gnu::weak, gnu::visibility("default")]] decltype(pthread_create) __interceptor_pthread_create;
+
+/// For a program whose linker has hidden the hook's. A sanitizer starts its own threads through it.
+[[gnu::visibility("default"), gnu::no_sanitize_thread]] int pthread_create(pthread_t* handle,
+                                                                           const pthread_attr_t* attributes,
+                                                                           void* (*routine)(void*),
+                                                                           void* argument) noexcept {
+  const auto next = reinterpret_cast<opcount_thread_creator>(dlsym(RTLD_NEXT, "pthread_create"));
+  return __interceptor_pthread_create ? next(handle, attributes, routine, argument)
+                                      : __opcount_create_thread(next, handle, attributes, routine, argument);
 }
 
 __opcount_u64 __opcount_greet() {

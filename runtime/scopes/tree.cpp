@@ -157,7 +157,7 @@ void ScopeTree::pop() {
   // The master leaves next, and then measures the frame and merges it into its parent just once.
   if (is_idle_worker_of(*own_tree)) give_all_bytes_to(*own_tree);
   if (!scope.bytes.empty()) hand_over_bytes(scope);
-  if (--depth_ == 0) freed_under_stacks_.clear();
+  --depth_;
   static_cast<Frame&>(scope) = {};
   publish();
 }
@@ -178,10 +178,6 @@ void ScopeTree::give_all_bytes_to(ScopeTree& master) {
 void ScopeTree::hand_over_bytes(Scope& scope) {
   Measurer& own = own_tree->measurer;
   LocalArrays& arrays = own.arrays_near(scope.bytes, nesting(), *stack);
-  if (!freed_under_stacks_.empty()) {
-    arrays.insert(arrays.end(), freed_under_stacks_.begin(), freed_under_stacks_.end());
-    put_in_order(arrays);
-  }
   scope.rep ? leave(scope.rep, scope, arrays) : leave(scope.launch, scope, arrays);
   if (depth_ > 1) {
     Scope &parent = scopes_[depth_ - 2], &outer_rep = scopes_[parent.rep_at];
@@ -197,11 +193,12 @@ void ScopeTree::hand_over_bytes(Scope& scope) {
   scope.lines.clear();
 }
 
-void ScopeTree::keep_freed_blocks_in(Range new_stack) {
-  for (const auto& [begin, block] : blocks().overlapping(new_stack))
-    if (depth_ != 0 && !blocks().live_at(begin))
-      freed_under_stacks_.push_back({{block.range.within(new_stack), block.owner}, {}});
-  put_in_order(freed_under_stacks_);
+void ScopeTree::move_bytes_from(Range new_stack) {
+  shadow.flush_all();
+  for (Scope& scope : std::span(scopes_).first(depth_)) {
+    scope.bytes.move_away(new_stack);
+    scope.lines.move_away(new_stack);
+  }
 }
 
 void ScopeTree::follow(std::span<const Frame> frames) {

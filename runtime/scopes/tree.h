@@ -46,8 +46,8 @@ class ScopeTree {
   /// Marks the accesses that probes have noted, and clears the notes.
   void add_runs(const Unit& unit, unsigned first, unsigned end);
   void add_bytes(const Footprint& bytes, LineId line);
-  /// With the lock: a thread that it starts may get a stack where its open scopes have touched the heap.
-  void keep_freed_blocks_in(Range new_stack);
+  /// With the lock: a thread that it starts may get a stack where its open scopes have touched memory.
+  void move_bytes_from(Range new_stack);
 
   /// Before its path of calls changes to `next`, takes what it has done so far, if that is shown elsewhere.
   void prepare_for(const CallNode& next) {
@@ -105,7 +105,6 @@ class ScopeTree {
 
   std::vector<Scope> scopes_;  ///< Those past `depth_` are empty, and keep their memory.
   std::size_t depth_ = 0;
-  LocalArrays freed_under_stacks_;  ///< They count as arrays do, until its last scope ends.
   std::list<Node> nodes_ = std::list<Node>(1);
   std::uint64_t outermost_reps_ = 0;
   unsigned logged_reps_ = 0;

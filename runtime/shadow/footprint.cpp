@@ -163,6 +163,19 @@ void Footprint::take(Footprint& other, Range except) {
   other.clear();
 }
 
+void Footprint::move_away(Range range) {
+  constexpr Address far = Address{1} << 62;
+  Footprint moved;
+  for (Region region : regions_) {
+    const Range part = range.within(region.range());
+    region.start_ += far;
+    if (!part.empty()) moved.add(region, {part.begin + far, part.end + far}, region.line());
+  }
+  if (moved.empty()) return;
+  moved.take(*this, range);
+  std::swap(*this, moved);
+}
+
 void Footprint::clear() {
   // Newest first, so that no region is looked for across a slot that has been emptied.
   for (; !regions_.empty(); regions_.pop_back()) slot_of(regions_.back().start_, regions_.back().line_) = 0;

@@ -88,6 +88,8 @@ class Footprint {
   void add(const Region& region, Range limits, LineId line);
   /// Adds what `other` has outside a range, and clears it.
   void take(Footprint& other, Range except);
+  /// Moves its bytes in a range to addresses that no memory has.
+  void move_away(Range range);
 
   /// Keeps its memory, and takes time in proportion to the regions.
   void clear();

@@ -35,6 +35,67 @@ int main(void) {
   EXPECT_THAT(counts().kernel("both"), IsSupersetOf(Figures{{"launches", 2}, {"by_rep.touched", 120}}));
 }
 
+class Linking : public testing::Test, public ProcessFixture {
+ protected:
+  static constexpr char team[] = R"(
+static double x[1000];
+// opcount: kernel team
+void compute(void) {
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < 1000; ++i) x[i] += 1;
+})";
+
+  void expect_the_whole_team() const {
+    ASSERT_THAT(start(), ExitsWith(0));
+    EXPECT_THAT(counts().kernel("team"), IsSupersetOf(Figures{{"flops", 1000}, {"by_rep.touched", 8000}}));
+  }
+};
+
+TEST_F(Linking, ALibraryHasItsTeamInAProgramThatIsNotCounted) {
+  build("plugin.c", team, std::string(as_plugin) + " -fopenmp");
+  build_plain(
+      "main.c",
+      R"(int main(void) { ((void (*)(void))dlsym(dlopen("./libplugin.so", RTLD_NOW), "compute"))(); })");
+  expect_the_whole_team();
+}
+
+TEST_F(Linking, NeitherHiddenHooksNorAStaticOpenMpLoseATeam) {
+  for (const char* flags : {"-Wl,--exclude-libs,ALL", "-Wl,-Bstatic -lgomp -Wl,-Bdynamic"}) {
+    SCOPED_TRACE(flags);
+    build("main.c", std::string(team) + "int main(void) { compute(); }", std::string("-fopenmp ") + flags);
+    expect_the_whole_team();
+  }
+}
+
+TEST_F(Linking, AThreadWhoseStartWentUnseenIsReported) {
+  build("plugin.c", R"(
+static void* help(void* unused) { return work(1), unused; }
+// opcount: kernel starts
+void compute(void) { pthread_t helper; pthread_create(&helper, 0, help, 0); pthread_join(helper, 0); })",
+        as_plugin);
+  build_plain(
+      "main.c",
+      R"(int main(void) { ((void (*)(void))dlsym(dlopen("./libplugin.so", RTLD_NOW), "compute"))(); })");
+  EXPECT_THAT(start().err, testing::HasSubstr("a thread began unseen"));
+}
+
+TEST_F(Linking, AProgramKeepsItsOwnSignalDaemonAndMalloc) {
+  write("own.c", "double signal[2] = {1, 2}; int daemon = 4;");
+  write("heap.c", R"(char pool[1 << 20], *next = pool;
+void* malloc(unsigned long size) { return (next += (size + 15) / 16 * 16) - (size + 15) / 16 * 16; }
+void* calloc(unsigned long count, unsigned long size) { return malloc(count * size); }
+void* realloc(void* old, unsigned long size) { return old ? __builtin_memmove(malloc(size), old, size) : malloc(size); }
+void free(void* block) {})");
+  write("main.c", R"(extern double signal[2];
+extern int daemon;
+void* malloc(unsigned long);
+int main(void) { return signal[0] + signal[1] + daemon + 8 * ((char*)malloc(16) + 16 == (char*)malloc(16)); })");
+  must(
+      "gcc -w -c heap.c && ar rc libheap.a heap.o && count-instrument cc -- gcc -w main.c own.c -L. -lheap "
+      "-o main");
+  EXPECT_THAT(start(), ExitsWith(15));
+}
+
 TEST_P(Libraries, KeepTheirCountsWhenClosedAndOpenedAgain) {
   build("plugin.c", plugin, as_plugin);
   // The thread is older than the library, and is still alive when that is closed.

@@ -51,6 +51,8 @@ std::vector<std::string> runtime_libs_for(const std::string& target) {
   const std::string lib = runtime_folder(llvm::Triple(target));
   std::vector<std::string> words = {"-L" + lib, "-lopcount_hooks", "-lopcount",
                                     "-ldl",     "-Xlinker",        "-rpath=" + lib};
+  // Once wrapped, its name no longer takes the user's own allocator from an archive.
+  words.insert(words.end(), {"-Xlinker", "--undefined=malloc"});
   for (const llvm::StringRef symbol : llvm::split(OPCOUNT_WRAPPED_SYMBOLS, ' '))
     words.insert(words.end(), {"-Xlinker", "--wrap=" + symbol.str()});
   return words;

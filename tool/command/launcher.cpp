@@ -176,7 +176,11 @@ class Launcher {
 
   Words with_runtime(Words words) const {
     if (!units_.empty()) llvm::append_range(words, runtime_cflags());
-    if (line_.links) llvm::append_range(words, libraries());
+    if (!line_.links) return words;
+    // A sanitizer's library defines these two, so the linker would not take the hooks for them.
+    if (llvm::any_of(words, [](const std::string& word) { return word.starts_with("-fsanitize="); }))
+      words.push_back("-Wl,--wrap=signal,--wrap=daemon");
+    llvm::append_range(words, libraries());
     return words;
   }
 
