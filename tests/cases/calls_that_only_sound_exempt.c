@@ -1,6 +1,9 @@
 // Of the functions whose names end in `_free`, only those that can be freeing something are exempt.
 void apply_matrix_free(double* y, const double* x, unsigned long bytes) __asm__("memmove");
-void vector_free(double* x) __asm__("free");
+struct Vector {
+  double* data;
+};
+void vector_free(struct Vector* x) __asm__("free");
 
 double x[4], y[4];
 

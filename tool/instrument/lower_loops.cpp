@@ -189,7 +189,8 @@ std::string Lowering::canonical_loop(const Node& node, const Flow& flow, unsigne
 
   if (loop.can_be_replayed) {
     must_replay |= has_probes;
-    for (const TokenRange operand : loop.counting_operands) wrap(operand, call_around(Probe::Unseen));
+    for (const TokenRange operand : loop.counting_operands)
+      wrap(operand, call_around(loop.form == Loop::Form::RangeFor ? Probe::UnseenRange : Probe::Unseen));
   } else if (has_probes || loop.collapses_next) {
     for (const unsigned counter : flow)
       table_.add_gap(loop.where, {"an OpenMP loop's header that may have side effects"}, counter);

@@ -227,7 +227,14 @@ Lowering::Flow Lowering::statement_itself(const Node& node, Flow flow, std::size
       open.continues.insert(open.continues.end(), flow.begin(), flow.end());
     open.continue_statements.push_back(&node);
   }
-  if (is_block(node)) return block(node, flow);
+  if (is_block(node)) {
+    flow = block(node, flow);
+    // The destructor of one of its variables may throw.
+    const auto may_leave = [](const auto& child) {
+      return child.second->is_declaration && child.second->leaves;
+    };
+    return std::ranges::any_of(node.children, may_leave) ? Flow{} : flow;
+  }
 
   if (node.kind == Kind::Once) function_.loops.emplace_back();
   for (const auto& [key, child] : node.children)

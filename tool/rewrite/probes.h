@@ -11,6 +11,7 @@ namespace opcount {
 // clang-format off
 #define OPCOUNT_PROBES(X)                                                                                   \
   /* Counters */ X(Hit) X(Enter) X(Entered) X(LeadsTeam) X(KeepScalar) X(NoConstant) X(Unseen) X(Yield)     \
+  X(UnseenRange)                                                                                            \
   /* Short bodies */ X(Branch) X(Body) X(Taken) X(Test) X(Arm) X(NoArm)                                     \
   X(LoopSum) X(LoopBranch) X(LoopBody) X(SummedArm) X(TeamSum) X(TeamBranch)                                \
   /* Scopes */ X(Kernel) X(KernelEnd) X(ClosedKernel) X(Watch) X(Global) X(Loop) X(TeamLoop) X(Setjmp)      \

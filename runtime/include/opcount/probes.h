@@ -261,6 +261,14 @@ __OPCOUNT_INLINE void __opcount_leave_task(unsigned* __scope) {
   }))
 
 #ifdef __cplusplus
+/* The same for the range of a `for`, which a statement expression would copy. */
+struct __opcount_pauser {
+  unsigned __paused;
+  __opcount_pauser() : __paused(__opcount_pause()) {}
+  ~__opcount_pauser() { __opcount_resume(__paused); }
+};
+#define __opcount_unseen_range(...) ((void)__opcount_pauser(), __VA_ARGS__)
+
 /* As a template's argument, an integer is evaluated at compile time, where probes do nothing. */
 template <long long __number>
 struct __opcount_folded {

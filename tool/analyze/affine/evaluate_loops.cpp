@@ -31,16 +31,6 @@ bool can_note(const OMPLoopBasedDirective& directive) {
          });
 }
 
-/// Whether the thread may run other code of the unit in the middle of a trip.
-bool may_switch_tasks(const Stmt& loop) {
-  bool found = false;
-  for_each_node(&loop, false, [&](const Stmt& node) {
-    found |= isa<OMPExecutableDirective>(node) &&
-             !isa<OMPSimdDirective, OMPAtomicDirective, OMPCriticalDirective>(node);
-  });
-  return found;
-}
-
 /// All of it but what runs before the first trip.
 void for_each_repeated_node(const Stmt& loop, llvm::function_ref<void(const Stmt&)> visit) {
   const auto* counted = dyn_cast<ForStmt>(&loop);
@@ -210,7 +200,7 @@ void Evaluator::close_loop(const Stmt& loop, const OMPLoopBasedDirective* direct
       (header && unit_.source.has_conditional(header)))
     return;
   const bool may_share_runs =
-      unit_.options.pass == Options::Pass::Plain && !effects.runs_team_loop && !may_switch_tasks(loop);
+      unit_.options.pass == Options::Pass::Plain && !effects.runs_team_loop && !effects.switches_tasks;
   if (directive && isOpenMPParallelDirective(directive->getDirectiveKind()) && !may_share_runs) return;
 
   const bool is_in_a_row = !directive || keeps_trips_in_a_row(*directive),

@@ -170,7 +170,7 @@ void Walker::object(const Expr* whole, AccessMode mode, QualType type) {
 
   const auto* binary = dyn_cast<BinaryOperator>(expression);
   const auto* call = dyn_cast<CallExpr>(expression);
-  if (const auto* choice = dyn_cast<ConditionalOperator>(expression);
+  if (const auto* choice = dyn_cast<AbstractConditionalOperator>(expression);
       choice && choice->isGLValue() && !is_constant(choice))
     return conditional(*choice,
                        [&](const Expr* arm) { arm->isGLValue() ? object(arm, mode, type) : value(arm); });

@@ -47,6 +47,25 @@ bool is_computing_builtin(const FunctionDecl& function, ArrayRef<const Expr*> ar
          });
 }
 
+/// A std::pair or std::tuple whose members are all numbers.
+bool is_tuple_of_numbers(QualType type, const ASTContext& context) {
+  const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!record || !record->isInStdNamespace() || !llvm::is_contained({"pair", "tuple"}, record->getName()))
+    return false;
+  const TemplateArgumentList& all = record->getTemplateArgs();
+  return llvm::all_of(all[0].getKind() == TemplateArgument::Pack ? all[0].getPackAsArray() : all.asArray(),
+                      [&](const TemplateArgument& each) {
+                        return !each.getAsType()->isReferenceType() && shape_of(each.getAsType(), context);
+                      });
+}
+
+/// `std::ranges::max` and its kin, which have no model.
+bool is_ranges_extremum(const FunctionDecl& function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  return method && is_standard(function) &&
+         llvm::is_contained({"__min_fn", "__max_fn", "__clamp_fn"}, plain_name(*method->getParent()));
+}
+
 bool only_takes_address(const FunctionDecl& function) {
   return is_standard(function) &&
          llvm::is_contained({"addressof", "ref", "cref"}, plain_name(function).ltrim('_'));
@@ -145,9 +164,16 @@ void Walker::construction(const CXXConstructExpr& construction) {
     }
     return;
   }
-  for (const Expr* argument : construction.arguments()) value(argument);
-  if (!constructor.isTrivial())
-    unseen_callee(construction, constructor, ArrayRef(construction.getArgs(), construction.getNumArgs()));
+  const bool reads =
+      is_tuple_of_numbers(construction.getType(), unit_.context) && !unit_.is_instrumented(constructor);
+  for (const Expr* argument : construction.arguments()) reads ? read(argument) : value(argument);
+  unseen_construction(construction);
+}
+
+void Walker::unseen_construction(const CXXConstructExpr& construction) {
+  if (!construction.getConstructor()->isTrivial())
+    unseen_callee(construction, *construction.getConstructor(),
+                  ArrayRef(construction.getArgs(), construction.getNumArgs()));
 }
 
 void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRef<const Expr*> arguments) {
@@ -168,7 +194,8 @@ void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRe
       plain_name(callee) == "isolate")
     return gap(location, {"which kernel the threads of TBB work for"});
   const auto is_accessed = [&](const Expr* argument) { return is_access(argument); };
-  if (copies_elements(callee, unit_) || is_computing_builtin(callee, arguments, unit_) ||
+  if (copies_elements(callee, unit_) || is_ranges_extremum(callee) ||
+      is_computing_builtin(callee, arguments, unit_) ||
       (handles_members(callee) && (is_comparison(callee) || llvm::any_of(arguments, is_accessed))))
     return gap(location, std::move(unseen));
   if (callee.isDefaulted() || callee.isImplicit() || callee.isPureVirtual() || is_exempt(callee, unit_) ||
@@ -177,8 +204,8 @@ void Walker::unseen_callee(const Expr& call, const FunctionDecl& callee, ArrayRe
 
   const bool hands_access = llvm::any_of(arguments, [&](const Expr* argument) {
     const QualType type = argument->IgnoreParenImpCasts()->getType();
-    return (type->isArithmeticType() || type->isStdByteType()) && !type->isAnyCharacterType() &&
-           is_access(argument);
+    return (type->isArithmeticType() || type->isStdByteType() || is_tuple_of_numbers(type, unit_.context)) &&
+           !type->isAnyCharacterType() && is_access(argument);
   });
   const bool hands_data = hands_access || llvm::any_of(arguments, [&](const Expr* argument) {
                             return carries_numbers(argument->IgnoreParenImpCasts()->getType(), unit_.context);

@@ -190,10 +190,13 @@ void Walker::evaluate(const Expr& expression) {
     return object(copy->getCommonExpr()->getSourceExpr(), AccessMode::Read);
   if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) {
     for (const auto& [capture, init] : llvm::zip(lambda->captures(), lambda->capture_inits())) {
-      if (lambda->isInitCapture(&capture))
+      if (lambda->isInitCapture(&capture)) {
         value(init);
-      else
-        note_effects(effects_.of(init));
+        continue;
+      }
+      note_effects(effects_.of(init));
+      if (const auto* copy = dyn_cast_or_null<CXXConstructExpr>(init ? init->IgnoreImplicit() : nullptr))
+        unseen_construction(*copy);
     }
     return;
   }
@@ -260,7 +263,7 @@ void Walker::ranges_of_elements(const InitListExpr& list) {
 void Walker::conditional(const AbstractConditionalOperator& choice,
                          llvm::function_ref<void(const Expr*)> arm) {
   const auto* gnu = dyn_cast<BinaryConditionalOperator>(&choice);
-  value(gnu ? gnu->getCommon() : choice.getCond());
+  gnu ? read(gnu->getCommon()) : value(choice.getCond());
   for (const Expr* each : {gnu ? nullptr : choice.getTrueExpr(), choice.getFalseExpr()}) {
     // With a vector for a condition, both sides are evaluated.
     if (each && choice.getCond()->getType()->isVectorType())

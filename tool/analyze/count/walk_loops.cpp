@@ -18,6 +18,13 @@ LoopRole role_under(const OMPLoopBasedDirective& directive) {
                                                                                        : LoopRole::Team;
 }
 
+/// An `omp loop` that each thread runs whole.
+bool is_bound_to_thread(const OMPLoopBasedDirective& directive, bool is_in_openmp_loop) {
+  if (!isa<OMPGenericLoopDirective>(directive)) return false;
+  const auto* binding = directive.getSingleClause<OMPBindClause>();
+  return binding ? binding->getBindKind() == OMPC_BIND_thread : is_in_openmp_loop;
+}
+
 std::string index_of(const Stmt& loop) {
   const VarDecl* variable = variable_of_loop(loop);
   const bool is_usable =
@@ -33,7 +40,8 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   const bool is_first = !scope.node.loop;
   Loop& info = is_first ? scope.node.loop.emplace() : *scope.node.loop;
   const unsigned keyword = unit_.token_at(loop.getBeginLoc());
-  const LoopRole role = directive && is_team_loop(*directive)
+  const LoopRole role = directive && is_team_loop(*directive) &&
+                                !is_bound_to_thread(*directive, openmp_variables_.size() >= depth)
                             ? role_under(*directive)
                             : role_of(loop, scope.node.range.first, unit_, patterns_, effects_);
   info.role = is_first ? role : merged_role(info.role, role);
@@ -51,7 +59,11 @@ void Walker::loop(const Stmt& loop, const OMPLoopBasedDirective* directive, unsi
   const Stmt* inner = only_loop_in(body, unit_.context);
   info.nests_perfectly = inner != nullptr;
   Jumps inside;
-  if (directive) canonical_header(info, loop);
+  const llvm::SaveAndRestore outer_variables(openmp_variables_);
+  if (directive) {
+    openmp_variables_.push_back(variable_of_loop(loop));
+    canonical_header(info, loop, ArrayRef(openmp_variables_).take_back(depth));
+  }
   if (directive && depth < loops_under(*directive) && inner) {
     info.collapses_next = true;
     if (is_first && patterns_.marks_kernel_in({info.header.last, unit_.statement_range(*inner).first}))
@@ -181,13 +193,19 @@ void Walker::hidden_header(const CXXForRangeStmt& loop) {
   for (const Expr* step = variable.getInit(); step;) {
     const auto* cast = dyn_cast<ImplicitCastExpr>(step);
     const auto* construction = dyn_cast<CXXConstructExpr>(step);
-    const bool copies = construction && copies_bytes(*construction->getConstructor(), unit_);
-    const Expr* next = cast                                             ? cast->getSubExpr()
+    const auto* row = dyn_cast<ArrayInitLoopExpr>(step);
+    const bool is_complex =
+        construction && construction->getNumArgs() == 1 && !complex_part(step->getType()).isNull();
+    const bool copies =
+        row || is_complex || (construction && copies_bytes(*construction->getConstructor(), unit_));
+    if (construction && !copies) unseen_construction(*construction);
+    const Expr* next = cast  ? cast->getSubExpr()
+                       : row ? row->getCommonExpr()->getSourceExpr()
                        : construction && construction->getNumArgs() > 0 ? construction->getArg(0)
                        : isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(step)
                            ? clang::cast<Expr>(*step->child_begin())
                            : nullptr;
-    if (cast) convert(colon, next->getType(), cast->getType());
+    if (cast || is_complex) convert(colon, next->getType(), step->getType());
     if ((copies || (cast && cast->getCastKind() == CK_LValueToRValue)) && is_access(next)) {
       count_access(colon, AccessMode::Read, next->getType());
       add_access(declaration, {Access::Form::Element, AccessMode::Read, where(colon)});
@@ -196,28 +214,36 @@ void Walker::hidden_header(const CXXForRangeStmt& loop) {
   }
 }
 
-void Walker::canonical_header(Loop& info, const Stmt& loop) {
+void Walker::canonical_header(Loop& info, const Stmt& loop, ArrayRef<const VarDecl*> variables) {
   llvm::SmallVector<const Expr*> operands;
-  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) operands.push_back(range->getRangeInit());
+  bool has_own_iterator = false;
+  if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) {
+    operands.push_back(range->getRangeInit());
+    has_own_iterator = effects_.of(range->getBeginStmt()).counts || effects_.of(range->getInc()).counts;
+  }
   if (const auto* counted = dyn_cast<ForStmt>(&loop)) {
-    const VarDecl* variable = variable_of_loop(loop);
-    if (variable && !info.variables.empty() && !info.variables.front().is_outer)
-      operands.push_back(variable->getInit());
     const auto add_operands = [&](const Stmt* part, const auto& self) -> void {
       const Expr* expression = dyn_cast_or_null<Expr>(part);
-      if (!expression || variable_of(expression) == variable) return;
+      if (!expression) return;
       const auto* binary = dyn_cast<BinaryOperator>(expression->IgnoreParenImpCasts());
       bool has_variable = false;
       for_each_node(expression, false, [&](const Stmt& node) {
-        has_variable |= isa<DeclRefExpr>(node) && variable_of(cast<Expr>(&node)) == variable;
+        const VarDecl* named = isa<DeclRefExpr>(node) ? variable_of(cast<Expr>(&node)) : nullptr;
+        has_variable |= named && llvm::is_contained(variables, named);
       });
       if (!has_variable) return operands.push_back(expression);
       if (binary) self(binary->getLHS(), self), self(binary->getRHS(), self);
     };
-    for (const Stmt* part :
-         std::initializer_list<const Stmt*>{counted->getInit(), counted->getCond(), counted->getInc()})
+    const VarDecl* variable = variables.back();
+    const bool is_declared = variable && !info.variables.empty() && !info.variables.front().is_outer;
+    for (const Stmt* part : std::initializer_list<const Stmt*>{
+             is_declared ? variable->getInit() : counted->getInit(), counted->getCond(), counted->getInc()})
       add_operands(part, add_operands);
+    has_own_iterator =
+        variable && variable->getType()->isRecordType() && effects_.of(counted->getInc()).counts;
   }
+  if (has_own_iterator)
+    gap(loop.getBeginLoc(), {"which calls of a loop's iterator are OpenMP's own; they count too"});
   bool is_pure = !unit_.source.has_conditional(info.header);
   for (const Expr* operand : operands) {
     const Effects effects = effects_.of(operand);

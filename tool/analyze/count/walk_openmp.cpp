@@ -5,6 +5,26 @@ namespace opcount {
 
 using namespace clang;
 
+namespace {
+
+bool are_alike(const Expr& one, const Expr& other, const ASTContext& context) {
+  llvm::FoldingSetNodeID first, second;
+  one.IgnoreParenImpCasts()->Profile(first, context, /*Canonical=*/true);
+  other.IgnoreParenImpCasts()->Profile(second, context, /*Canonical=*/true);
+  return first == second;
+}
+
+unsigned times_named(const Expr& target, const Stmt& statement, const ASTContext& context) {
+  unsigned times = 0;
+  for_each_node(&statement, false, [&](const Stmt& node) {
+    const auto* part = dyn_cast<Expr>(&node);
+    times += part && part == part->IgnoreParenImpCasts() && are_alike(*part, target, context);
+  });
+  return times;
+}
+
+}  // namespace
+
 void Walker::directive(const OMPExecutableDirective& directive) {
   Scope& scope = *scope_;
   const OpenMPDirectiveKind kind = directive.getDirectiveKind();
@@ -22,7 +42,12 @@ void Walker::directive(const OMPExecutableDirective& directive) {
   if (const auto* untied = directive.getSingleClause<OMPUntiedClause>(); untied && !tie(*untied))
     return gap(location, {"an untied task that a macro writes"});
   note_reduced_arrays(directive);
+  note_combiners(directive);
   private_arrays(directive);
+  if (directive.hasClausesOfKind<OMPNogroupClause>())
+    gap(location, {.reason = "",
+                   .note = "the tasks of the taskloop at " + unit_.source.name_of(where(location)) +
+                           " may be missing, as it has nogroup"});
   if (const auto* update = dyn_cast<OMPAtomicDirective>(&directive)) return atomic(*update);
 
   if (const auto* loops = dyn_cast<OMPLoopBasedDirective>(&directive)) {
@@ -94,12 +119,39 @@ unsigned Walker::clause_offset_of(const OMPLoopBasedDirective& directive, TokenR
 
 /// Each thread's copy is an array of its own, which lives as long as the construct.
 void Walker::private_arrays(const OMPExecutableDirective& directive) {
+  // With -fopenmp-simd, most directives are ignored.
+  if (!unit_.options.footprints() || unit_.context.getLangOpts().OpenMPSimd ||
+      !may_begin_rep_in(scope_->node.range))
+    return;
   for (const OMPClause* clause : directive.clauses()) {
-    if (!isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause>(clause)) continue;
-    for (const Stmt* item : clause->children())
-      if (const VarDecl* variable = variable_of(cast<Expr>(item));
-          variable && !isa<OMPCapturedExprDecl>(variable))
-        local_array(*variable, scope_->node, /*is_in_header=*/true, /*is_private=*/true);
+    if (!isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause>(clause))
+      continue;
+    for (const Stmt* item : clause->children()) {
+      const auto* name = dyn_cast<DeclRefExpr>(cast<Expr>(item)->IgnoreImplicit());
+      if (!name || !is_array(name->getType()) || name->hasExplicitTemplateArgs() ||
+          (name->hasQualifier() && is_instantiation_))
+        continue;
+      std::string text;
+      llvm::raw_string_ostream out(text);
+      name->getQualifier().print(out, unit_.context.getPrintingPolicy());
+      scope_->node.header_arrays.insert(
+          {text + name->getDecl()->getName().str(), where(directive.getBeginLoc())});
+    }
+  }
+}
+
+/// How often OpenMP calls these depends on the number of threads.
+void Walker::note_combiners(const OMPExecutableDirective& directive) {
+  for (const auto* clause : directive.getClausesOfKind<OMPReductionClause>()) {
+    for (const Expr* combination : clause->reduction_ops()) {
+      const auto* call = dyn_cast_or_null<CallExpr>(combination);
+      const auto* callee = call ? dyn_cast<OpaqueValueExpr>(call->getCallee()) : nullptr;
+      const auto* name = callee ? dyn_cast<DeclRefExpr>(callee->getSourceExpr()->IgnoreImpCasts()) : nullptr;
+      const auto* own = name ? dyn_cast<OMPDeclareReductionDecl>(name->getDecl()) : nullptr;
+      if (own && (effects_.of(own->getCombiner()).counts || effects_.of(own->getInitializer()).counts))
+        gap(directive.getBeginLoc(),
+            {"which calls of a reduction are OpenMP's own; they count for each thread"});
+    }
   }
 }
 
@@ -131,8 +183,12 @@ void Walker::atomic(const OMPAtomicDirective& directive) {
   const AccessMode mode = directive.hasClausesOfKind<OMPReadClause>()    ? AccessMode::Read
                           : directive.hasClausesOfKind<OMPWriteClause>() ? AccessMode::Write
                                                                          : AccessMode::Atomic;
-  bool has_side_effects = effects_.of(target).counts || !effects_.of(target).stores.empty();
-  for_each_node(target, false, [&](const Stmt& node) { has_side_effects |= target_of(node) != nullptr; });
+  bool has_side_effects = !effects_.of(target).stores.empty();
+  for_each_node(target, false, [&](const Stmt& node) {
+    has_side_effects |= target_of(node) || (!isa<DeclRefExpr, MemberExpr>(node) && effects_.own(node).counts);
+  });
+  if (has_side_effects && unit_.options.footprints() && times_named(*target, *body, unit_.context) > 1)
+    return gap(body->getBeginLoc(), {"an omp atomic that names its target twice, with a call in it"});
   if (has_side_effects) {
     object(target, mode);
   } else {
@@ -150,11 +206,7 @@ void Walker::atomic(const OMPAtomicDirective& directive) {
 }
 
 bool Walker::is_atomic_target(const Expr& expression) const {
-  if (!atomic_target_) return false;
-  llvm::FoldingSetNodeID own, target;
-  expression.IgnoreParenImpCasts()->Profile(own, unit_.context, /*Canonical=*/true);
-  atomic_target_->IgnoreParenImpCasts()->Profile(target, unit_.context, /*Canonical=*/true);
-  return own == target;
+  return atomic_target_ && are_alike(expression, *atomic_target_, unit_.context);
 }
 
 }  // namespace opcount

@@ -228,24 +228,28 @@ void Walker::variable(const VarDecl& variable) {
   operand(*init, initialise);
 }
 
-void Walker::local_array(const VarDecl& variable, Node& node, bool is_in_header, bool is_private) {
-  const bool is_static = variable.isStaticLocal() && !is_private;
+void Walker::local_array(const VarDecl& variable, Node& node, bool is_in_header) {
+  const bool is_static = variable.isStaticLocal();
   if (!unit_.options.footprints() || !is_array(variable.getType()) || isa<DecompositionDecl>(variable) ||
       variable.getStorageClass() == SC_Register || is_in_gpu_memory(variable))
     return;
   const TokenRange life{node.range.first, is_in_header ? node.range.last : block_end_};
-  const bool may_precede_rep =
-      patterns_.marks_kernel_in({life.first + 1, life.last}) ||
-      llvm::any_of(may_begin_rep_at_, [&](unsigned token) { return token == none || life.contains(token); });
   // A coroutine's arrays lie in its frame, on the heap.
-  if (is_static ? owner_->isConstexpr() : !may_precede_rep || isa<CoroutineBodyStmt>(owner_->getBody()))
+  if (is_static ? owner_->isConstexpr()
+                : !may_begin_rep_in(life) || isa<CoroutineBodyStmt>(owner_->getBody()))
     return;
   const bool jumped_over =
-      !is_private &&
+
       is_jumped_into(
           {is_in_header ? unit_.token_at(variable.getLocation()) : node.range.last + 1, life.last});
   (is_in_header ? node.header_arrays : node.arrays)
       .insert({variable.getName().str(), where(variable.getLocation()), is_static, jumped_over});
+}
+
+bool Walker::may_begin_rep_in(TokenRange range) const {
+  return patterns_.marks_kernel_in({range.first + 1, range.last}) ||
+         llvm::any_of(may_begin_rep_at_,
+                      [&](unsigned token) { return token == none || range.contains(token); });
 }
 
 bool Walker::is_jumped_into(TokenRange range) const {

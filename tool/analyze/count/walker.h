@@ -90,7 +90,10 @@ class Walker {
   void block(const clang::CompoundStmt& block);
   void declarations(const clang::DeclStmt& statement);
   void variable(const clang::VarDecl& variable);
-  void local_array(const clang::VarDecl& variable, Node& node, bool is_in_header, bool is_private = false);
+  void local_array(const clang::VarDecl& variable, Node& node, bool is_in_header);
+  /// After its first token.
+  bool may_begin_rep_in(TokenRange range) const;
+  void note_combiners(const clang::OMPExecutableDirective& directive);
   void private_arrays(const clang::OMPExecutableDirective& directive);
   void variable_sizes(clang::QualType type);
   void mark_kernel(const std::string& name, Where line, const clang::Stmt& code);
@@ -103,7 +106,8 @@ class Walker {
   void header(const clang::Stmt& loop);
   void header_part(const clang::Stmt* part, Entry entry);
   void hidden_header(const clang::CXXForRangeStmt& loop);
-  void canonical_header(Loop& info, const clang::Stmt& loop);
+  /// `variables` are its own and those of the loops that it is collapsed with.
+  void canonical_header(Loop& info, const clang::Stmt& loop, llvm::ArrayRef<const clang::VarDecl*> variables);
   unsigned clause_offset_of(const clang::OMPLoopBasedDirective& directive, TokenRange header) const;
   void note_shortcuts(Loop& info, const clang::Stmt& loop);
 
@@ -157,6 +161,7 @@ class Walker {
   void call(const clang::CallExpr& call);
   void construction(const clang::CXXConstructExpr& construction);
   void read(const clang::Expr* argument);
+  void unseen_construction(const clang::CXXConstructExpr& construction);
   void unseen_callee(const clang::Expr& call, const clang::FunctionDecl& callee,
                      llvm::ArrayRef<const clang::Expr*> arguments);
 
@@ -236,6 +241,7 @@ class Walker {
   std::vector<std::pair<unsigned, unsigned>> jumps_;  ///< From and to, as tokens.
   unsigned block_end_ = none;
   const clang::Expr* running_extremum_ = nullptr;
+  llvm::SmallVector<const clang::VarDecl*> openmp_variables_;  ///< Of the OpenMP loops around what is walked.
   const clang::Expr* atomic_target_ = nullptr;  ///< Of the `omp atomic` being visited; it is counted already.
   const clang::Expr* deduces_type_from_ = nullptr;  ///< What a `decltype(auto)` is looking at.
   std::uint64_t part_offset_ = 0;  ///< For the next object: where in it the accessed part lies.

@@ -73,6 +73,7 @@ Effects& Effects::operator|=(const Effects& other) {
   runs_team_loop |= other.runs_team_loop;
   begins_rep |= other.begins_rep;
   stores |= other.stores;
+  switches_tasks |= other.switches_tasks;
   remakes_closure |= other.remakes_closure;
   allocates |= other.allocates;
   has_flops |= other.has_flops;
@@ -296,7 +297,7 @@ Effects EffectAnalysis::own(const Stmt& node, bool is_instrumented) {
   } else if (isa<DeclRefExpr, MemberExpr>(node)) {
     const auto* variable = dyn_cast<VarDecl>(isa<MemberExpr>(node) ? cast<MemberExpr>(node).getMemberDecl()
                                                                    : cast<DeclRefExpr>(node).getDecl());
-    if (variable && is_made_on_first_use(*variable, unit_)) return anything();
+    effects.counts = variable && is_made_on_first_use(*variable, unit_);
   } else if (isa<CXXThrowExpr, CXXDynamicCastExpr, CXXTypeidExpr, CoroutineSuspendExpr, CoreturnStmt,
                  OMPCancelDirective, OMPCancellationPointDirective>(node)) {
     effects.leaves = true;
@@ -314,6 +315,8 @@ Effects EffectAnalysis::own(const Stmt& node, bool is_instrumented) {
     if (!is_instrumented && file != none) effects.loop_header = unit_.source.files[file].path;
   }
   effects.runs_team_loop = is_instrumented && is_team_loop(node);
+  effects.switches_tasks |= isa<OMPExecutableDirective>(node) &&
+                            !isa<OMPSimdDirective, OMPAtomicDirective, OMPCriticalDirective>(node);
   return effects;
 }
 

@@ -30,6 +30,7 @@ struct Effects {
   bool unknown = false;   ///< It may run instrumented code that cannot be seen from here.
   bool counts = false;    ///< It calls instrumented code.
   bool runs_loop = false, runs_team_loop = false, begins_rep = false;
+  bool switches_tasks = false;   ///< The thread may run other code of the unit in the middle of it.
   TypeSet stores;                ///< Other than to its own named locals.
   bool remakes_closure = false;  ///< With placement `new`, the only way to change a capture by copy.
 

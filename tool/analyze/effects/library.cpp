@@ -218,9 +218,13 @@ bool is_allocator(const FunctionDecl& function) {
 
 bool is_exempt(const FunctionDecl& function, const Unit& unit) {
   const StringRef name = library_name(function);
-  // `apply_matrix_free(y, x, n)` frees nothing.
+  // `apply_matrix_free(y, x, n)` and `make_divergence_free(u)` free nothing.
+  const auto points_to_numbers = [](const ParmVarDecl* each) {
+    return each->getType()->isPointerType() && each->getType()->getPointeeType()->isArithmeticType();
+  };
   const bool frees =
       (name == "free" || name.ends_with("_free")) &&
+      llvm::none_of(function.parameters(), points_to_numbers) &&
       (function.getNumParams() <= 1 || function.getParamDecl(0)->getType()->isVoidPointerType());
   const bool is_for_text =
       (name.starts_with("strto") || name.contains("printf") || name.contains("scanf")) &&

@@ -44,13 +44,38 @@ bool mentions(const Stmt* code, llvm::function_ref<bool(const ValueDecl*)> is_wa
   return found;
 }
 
+/// An instantiation keeps only the text of the arm that `if constexpr` has discarded.
+bool may_mention_in_discarded_arm(const Stmt* code, ArrayRef<const ValueDecl*> variables, const Unit& unit) {
+  bool found = false;
+  for_each_node(code, true, [&](const Stmt& node) {
+    const auto* branch = dyn_cast<IfStmt>(&node);
+    const TokenRange range = branch && branch->isConstexpr() ? unit.statement_range(node) : TokenRange{};
+    for (unsigned token = range.first; range && token <= range.last; ++token)
+      found |= llvm::any_of(variables, [&](const ValueDecl* each) {
+        return plain_name(*each) == StringRef(unit.source.text_of(token));
+      });
+  });
+  return found;
+}
+
 bool is_named_by_steps(const Stmt& loop, const Options& options) {
   const auto is_named = [&](const ValueDecl* variable) {
     return llvm::is_contained(options.steps, plain_name(*variable));
   };
-  if (const auto* plain = dyn_cast<WhileStmt>(&loop)) return mentions(plain->getCond(), is_named);
-  if (const auto* plain = dyn_cast<DoStmt>(&loop)) return mentions(plain->getCond(), is_named);
-  return llvm::any_of(variables_of(loop), is_named);
+  const auto names_it = [&](const Stmt* code) {
+    bool found = mentions(code, is_named);
+    for_each_node(code, false, [&](const Stmt& node) {
+      found |= isa<MemberExpr>(node) && isa<FieldDecl>(cast<MemberExpr>(node).getMemberDecl()) &&
+               is_named(cast<MemberExpr>(node).getMemberDecl());
+    });
+    return found;
+  };
+  if (const auto* plain = dyn_cast<WhileStmt>(&loop)) return names_it(plain->getCond());
+  if (const auto* plain = dyn_cast<DoStmt>(&loop)) return names_it(plain->getCond());
+  return llvm::any_of(variables_of(loop), is_named) || llvm::any_of(steps_of(loop), [&](const Expr* step) {
+           const auto* member = dyn_cast_or_null<MemberExpr>(target_of(*step));
+           return member && is_named(member->getMemberDecl());
+         });
 }
 
 bool may_end(const Stmt& loop, const ASTContext& context) {
@@ -173,7 +198,7 @@ LoopRole role_of(const Stmt& loop, unsigned first_token, const Unit& unit, const
   const auto variables = variables_of(loop);
   const bool ignores_variable = !variables.empty() && !mentions(body, [&](const ValueDecl* name) {
     return llvm::is_contained(variables, name);
-  });
+  }) && !may_mention_in_discarded_arm(body, variables, unit);
   if (holds_team_loop || (ignores_variable && holds_loop)) return LoopRole::Steps;
 
   // What a callee does is left to the run, since it may be in another unit or behind a pointer.
