@@ -24,14 +24,17 @@ void for_each_bit(Word bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(static_cast<unsigned>(std::countr_zero(bits)));
 }
 
-/// Memory that is given back all at once, and kept for the next use.
+/// Memory that is given back all at once, and of which some is kept for the next use.
 class Arena {
  public:
   void* take(std::size_t bytes) {
     if (bytes > left_) next_block();
     return free_ + (left_ -= bytes);
   }
-  void reset() { used_ = left_ = 0; }
+  void reset() {
+    used_ = left_ = 0;
+    if (constexpr std::size_t kept = 64; blocks_.size() > kept) blocks_.resize(kept);
+  }
 
  private:
   void next_block();

@@ -17,14 +17,13 @@
                        :                                                 \
                        : "p"(__at), "er"(__OPCOUNT_ONES(__type)))
 /* A gather sets most of its flags many times. Some processors hold later loads back behind a store whose
-   address comes late, so it looks first. */
+   address comes late, so it looks first, and keeps the store out of the loop's way. */
 #define __OPCOUNT_SET_ONE(__at)                                                                   \
-  __asm__ __volatile__ __inline__(                                                                \
-      "{cmpb $0, %a0|cmp BYTE PTR %a0, 0}; jne .Lopcount%=; {movb $1, %a0|mov BYTE PTR %a0, 1}; " \
-      ".Lopcount%=:"                                                                              \
-      :                                                                                           \
-      : "p"(__at)                                                                                 \
-      : "cc")
+  do {                                                                                            \
+    int __is_clear;                                                                               \
+    __asm__ __volatile__("{cmpb $0, %a1|cmp BYTE PTR %a1, 0}" : "=@ccz"(__is_clear) : "p"(__at)); \
+    if (__builtin_expect(__is_clear, 0)) __OPCOUNT_SET(__opcount_flag, __at, "b", "BYTE");        \
+  } while (0)
 #else
 #define __OPCOUNT_SET_ONE(__at) __OPCOUNT_SET(__opcount_flag, __at, "b", "BYTE")
 #define __OPCOUNT_WITH_SLOT(__value, __operator, __instruction, __slots, __index, __offset) \
