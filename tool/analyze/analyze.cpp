@@ -4,6 +4,7 @@
 #include "analyze/count/counted_callees.h"
 #include "analyze/count/walker.h"
 #include "analyze/effects/cuda_library.h"
+#include "analyze/effects/cuda_passes.h"
 #include "analyze/omissions.h"
 #include "analyze/outline/outline.h"
 #include "analyze/outline/placed_kernels.h"

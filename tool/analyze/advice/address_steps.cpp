@@ -1,6 +1,6 @@
 #include "analyze/advice/address_steps.h"
 
-#include "analyze/effects/loop_role.h"
+#include "analyze/effects/loop_parts.h"
 #include "analyze/types.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "plan/token_text.h"
@@ -46,7 +46,7 @@ class Stepper {
     });
     for (const Stmt* each : nest) still_.insert(variable_of_loop(*each));
     for (const Expr* step : steps_of(loop))
-      if (variable_ && stepped_by(*step) == variable_) own_step_ = amount_of(*step);
+      if (variable_ && first_changed(step) == variable_) own_step_ = amount_of(*step);
   }
 
   AddressStep address(const Expr* written) {

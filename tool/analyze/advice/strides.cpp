@@ -2,7 +2,7 @@
 
 #include "analyze/advice/address_steps.h"
 #include "analyze/advice/advice.h"
-#include "analyze/effects/loop_role.h"
+#include "analyze/effects/loop_parts.h"
 #include "analyze/types.h"
 
 namespace opcount {

@@ -1,6 +1,6 @@
 #include "analyze/advice/time_loops.h"
 
-#include "analyze/effects/loop_role.h"
+#include "analyze/effects/loop_parts.h"
 
 namespace opcount {
 
@@ -14,7 +14,7 @@ class Sweeps {
 
   bool are_mostly_repeated(const Stmt& loop) {
     if (const auto* range = dyn_cast<CXXForRangeStmt>(&loop)) moving_.insert(range->getLoopVariable());
-    for (const Expr* step : steps_of(loop)) moving_.insert(stepped_by(*step));
+    for (const Expr* step : steps_of(loop)) moving_.insert(first_changed(step));
     find(body_of(loop));
     unsigned deepest = 0;
     int repeated = 0;

@@ -1,5 +1,5 @@
 #include "analyze/affine/evaluator.h"
-#include "analyze/effects/loop_role.h"
+#include "analyze/effects/loop_parts.h"
 
 namespace opcount {
 

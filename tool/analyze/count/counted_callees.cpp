@@ -1,6 +1,7 @@
 #include "analyze/count/counted_callees.h"
 
 #include "analyze/effects/cuda_library.h"
+#include "analyze/effects/cuda_passes.h"
 
 namespace opcount {
 

@@ -1,6 +1,6 @@
 #include "analyze/count/retyping.h"
 
-#include "analyze/effects/loop_role.h"
+#include "analyze/effects/loop_parts.h"
 #include "analyze/types.h"
 
 namespace opcount {

@@ -1,5 +1,6 @@
 #include "analyze/advice/time_loops.h"
 #include "analyze/count/walker.h"
+#include "analyze/effects/loop_parts.h"
 #include "analyze/effects/loop_role.h"
 
 namespace opcount {
@@ -115,7 +116,7 @@ void Walker::describe(Loop& info, const Stmt& loop) {
                         unit_.range_of(*counted->getCond()).first - 1};
   info.variables.clear();
   for (const Expr* step : steps_of(loop)) {
-    const VarDecl* variable = stepped_by(*step);
+    const VarDecl* variable = first_changed(step);
     if (!variable) continue;
     unsigned mentions = 0;
     for_each_node(counted->getInit(), false, [&](const Stmt& node) {

@@ -46,13 +46,7 @@ std::optional<Shape> half_shape(clang::QualType type);
 bool is_gpu_kernel(const clang::FunctionDecl& function);
 bool is_gpu_launch(const clang::Stmt& node);
 bool is_shared_memory(const clang::VarDecl& variable);
-/// In shared memory, or one of the host's constants, which nvcc lets device code read but not refer to.
-bool is_outside_global_memory(const clang::VarDecl& variable);
 /// Whether host code cannot take its address, or has no use for it.
 bool is_in_gpu_memory(const clang::VarDecl& variable);
-
-bool may_run_on_gpu(const clang::FunctionDecl& function);
-/// Whether the pass that is being instrumented may run the function, and can put probes in it.
-bool belongs_to_pass(const clang::FunctionDecl& function, const Options& options);
 
 }  // namespace opcount

@@ -1,6 +1,6 @@
 #include "analyze/escape/young_objects.h"
 
-#include "analyze/effects/cuda_library.h"
+#include "analyze/effects/cuda_passes.h"
 #include "analyze/types.h"
 
 namespace opcount {

@@ -1,6 +1,6 @@
 #include "analyze/outline/block_names.h"
 
-#include "analyze/effects/loop_role.h"
+#include "analyze/effects/loop_parts.h"
 #include "analyze/outline/tree_nodes.h"
 
 namespace opcount {

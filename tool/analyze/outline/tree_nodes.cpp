@@ -2,6 +2,7 @@
 
 #include "analyze/advice/time_loops.h"
 #include "analyze/effects/cuda_library.h"
+#include "analyze/effects/loop_parts.h"
 #include "analyze/effects/loop_role.h"
 
 namespace opcount {
