@@ -21,8 +21,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/OldGlibc.cmake)
 opcount_link_old_glibc(opcount)
 
 # The part that is linked into each program and shared library.
-add_library(opcount_hooks STATIC hooks/attach.c hooks/daemon.c hooks/endings.c hooks/heap.c hooks/new.c
-  hooks/signal.c)
+add_library(opcount_hooks STATIC hooks/attach.c hooks/endings.c hooks/heap.c hooks/new.c)
 target_include_directories(opcount_hooks PRIVATE . include)
 target_compile_options(opcount_hooks PRIVATE -fexceptions)
 # A program takes only the members that it needs.

@@ -1,5 +1,6 @@
 /* The ways in which a process ends without its destructors: _exit, exec and signals. */
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -53,7 +54,28 @@ OPCOUNT_HOOK int __wrap_sigaction(int number, const struct sigaction* action, st
   return __opcount_sigaction(number, action, previous);
 }
 
+static sighandler_t set_handler(int number, sighandler_t handler, int flags) {
+  const struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
+  struct sigaction previous;
+  return __opcount_sigaction(number, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
+}
+
+OPCOUNT_HOOK sighandler_t __wrap_signal(int number, sighandler_t handler) {
+  return set_handler(number, handler, SA_RESTART);
+}
+
 /* What `signal` is under -std=c11. */
 OPCOUNT_HOOK sighandler_t __wrap___sysv_signal(int number, sighandler_t handler) {
-  return opcount_set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER));
+  return set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER));
 }
+
+OPCOUNT_HOOK int __wrap_daemon(int keep_folder, int keep_files) {
+  __opcount_save();
+  return ((int (*)(int, int))dlsym(RTLD_NEXT, "daemon"))(keep_folder, keep_files);
+}
+
+/* A program may use these two names for things of its own, which --wrap would take from it. */
+OPCOUNT_HOOK __typeof__(__wrap_signal) opcount_signal __asm__("signal")
+    __attribute__((alias("__wrap_signal")));
+OPCOUNT_HOOK __typeof__(__wrap_daemon) opcount_daemon __asm__("daemon")
+    __attribute__((alias("__wrap_daemon")));

@@ -30,12 +30,6 @@ int __opcount_sigaction(int number, const struct sigaction* action, struct sigac
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
-#else
-static inline __sighandler_t opcount_set_handler(int number, __sighandler_t handler, int flags) {
-  const struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
-  struct sigaction previous;
-  return __opcount_sigaction(number, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
-}
 #endif
 
 /* The linker's --wrap sends the program's calls here. Weak, so that a program's own wrapper wins. */

@@ -20,6 +20,7 @@ struct Thrower {
 
 int main() {
   sum += neighbours(1).first;
+  sum += std::pair<double*, int>(rows[1], 2).second;  // expect: bytes_loaded=0
   std::swap(pairs[0], pairs[1]);  // expect: uncounted=1
   sum += pairs[0] < pairs[1];     // expect: uncounted=1
   sum = std::ranges::max(sum, 1.0);  // expect: uncounted=1

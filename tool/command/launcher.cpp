@@ -177,7 +177,7 @@ class Launcher {
   Words with_runtime(Words words) const {
     if (!units_.empty()) llvm::append_range(words, runtime_cflags());
     if (!line_.links) return words;
-    // A sanitizer's library defines these two, so the linker would not take the hooks for them.
+    // Clang's sanitizers have weak definitions of these too, which come before the hooks'.
     if (llvm::any_of(words, [](const std::string& word) { return word.starts_with("-fsanitize="); }))
       words.push_back("-Wl,--wrap=signal,--wrap=daemon");
     llvm::append_range(words, libraries());

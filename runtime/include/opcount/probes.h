@@ -261,13 +261,24 @@ __OPCOUNT_INLINE void __opcount_leave_task(unsigned* __scope) {
   }))
 
 #ifdef __cplusplus
-/* The same for the range of a `for`, which a statement expression would copy. */
+/* The same for the range of a `for`, which a statement expression would copy. From C++23 on, its temporaries
+   live until the loop ends. */
 struct __opcount_pauser {
   unsigned __paused;
   __opcount_pauser() : __paused(__opcount_pause()) {}
   ~__opcount_pauser() { __opcount_resume(__paused); }
+  template <class __T>
+  __T&& __resume_with(__T&& __range) {
+    __opcount_resume(__paused);
+    __paused = 0;
+    return static_cast<__T&&>(__range);
+  }
 };
+#if __cpp_range_based_for >= 202211L
+#define __opcount_unseen_range(...) __opcount_pauser().__resume_with(__VA_ARGS__)
+#else
 #define __opcount_unseen_range(...) ((void)__opcount_pauser(), __VA_ARGS__)
+#endif
 
 /* As a template's argument, an integer is evaluated at compile time, where probes do nothing. */
 template <long long __number>

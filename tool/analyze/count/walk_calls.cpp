@@ -166,7 +166,8 @@ void Walker::construction(const CXXConstructExpr& construction) {
   }
   const bool reads =
       is_tuple_of_numbers(construction.getType(), unit_.context) && !unit_.is_instrumented(constructor);
-  for (const Expr* argument : construction.arguments()) reads ? read(argument) : value(argument);
+  for (const Expr* argument : construction.arguments())
+    reads && !argument->getType()->canDecayToPointerType() ? read(argument) : value(argument);
   unseen_construction(construction);
 }
 

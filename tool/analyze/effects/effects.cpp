@@ -298,6 +298,8 @@ Effects EffectAnalysis::own(const Stmt& node, bool is_instrumented) {
     const auto* variable = dyn_cast<VarDecl>(isa<MemberExpr>(node) ? cast<MemberExpr>(node).getMemberDecl()
                                                                    : cast<DeclRefExpr>(node).getDecl());
     effects.counts = variable && is_made_on_first_use(*variable, unit_);
+    // One of another unit is nearly always a plain number, and must not cost its users every shortcut.
+    if (effects.counts && variable->getDefinition()) effects |= anything();
   } else if (isa<CXXThrowExpr, CXXDynamicCastExpr, CXXTypeidExpr, CoroutineSuspendExpr, CoreturnStmt,
                  OMPCancelDirective, OMPCancellationPointDirective>(node)) {
     effects.leaves = true;

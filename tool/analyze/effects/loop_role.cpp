@@ -39,11 +39,15 @@ bool may_mention_in_discarded_arm(const Stmt* code, ArrayRef<const ValueDecl*> v
   bool found = false;
   for_each_node(code, true, [&](const Stmt& node) {
     const auto* branch = dyn_cast<IfStmt>(&node);
-    const TokenRange range = branch && branch->isConstexpr() ? unit.statement_range(node) : TokenRange{};
+    if (!branch || !branch->isConstexpr()) return;
+    const Stmt* kept = branch->getNondiscardedCase(unit.context).value_or(nullptr);
+    const Stmt* discarded = kept == branch->getThen() ? branch->getElse() : branch->getThen();
+    const TokenRange range = discarded ? unit.statement_range(*discarded) : TokenRange{};
     for (unsigned token = range.first; range && token <= range.last; ++token)
-      found |= llvm::any_of(variables, [&](const ValueDecl* each) {
-        return plain_name(*each) == StringRef(unit.source.text_of(token));
-      });
+      found |= !llvm::is_contained({".", "->", "::"}, unit.source.text_of(token - 1)) &&
+               llvm::any_of(variables, [&](const ValueDecl* each) {
+                 return plain_name(*each) == StringRef(unit.source.text_of(token));
+               });
   });
   return found;
 }
