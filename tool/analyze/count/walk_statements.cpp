@@ -238,10 +238,8 @@ void Walker::local_array(const VarDecl& variable, Node& node, bool is_in_header)
   if (is_static ? owner_->isConstexpr()
                 : !may_begin_rep_in(life) || isa<CoroutineBodyStmt>(owner_->getBody()))
     return;
-  const bool jumped_over =
-
-      is_jumped_into(
-          {is_in_header ? unit_.token_at(variable.getLocation()) : node.range.last + 1, life.last});
+  const bool jumped_over = is_jumped_into(
+      {is_in_header ? unit_.token_at(variable.getLocation()) : node.range.last + 1, life.last});
   (is_in_header ? node.header_arrays : node.arrays)
       .insert({variable.getName().str(), where(variable.getLocation()), is_static, jumped_over});
 }
